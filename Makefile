@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint export lab
+
+.venv/base: settings.ini setup.py
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/full: .venv/base
+	$(BIN)/pip install -q -e '.[fit,lab,cluster,experiments,dev]'
+	touch $@
+
+demo: .venv/base
+	$(BIN)/depseg demo
+
+lint: .venv/full
+	$(BIN)/python tools/export.py --check
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test: lint
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2
+
+export: .venv/full
+	$(BIN)/ruff format -q
+	$(BIN)/nbdev-clean
+	$(BIN)/python tools/export.py
+
+lab: .venv/full
+	$(BIN)/jupyter lab nbs

@@ -1,0 +1,44 @@
+"""Fixtures shared by every test: phantom data, tiny random models, and the optional real frames."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from depseg.io.phantom import write_phantom
+
+settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not pytest.importorskip("torch").cuda.is_available():
+        pytest.skip("no CUDA device")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder that DEPSEG_DATA names: see data/README.md."""
+    if "DEPSEG_DATA" not in os.environ:
+        pytest.skip("DEPSEG_DATA is not set")
+    return Path(os.environ["DEPSEG_DATA"])
+
+
+@pytest.fixture(scope="session")
+def phantom_folder(tmp_path_factory):
+    """A plain data set of three phantom videos, two frames each. Tests must not change it."""
+    return write_phantom(tmp_path_factory.mktemp("phantom"), videos=range(3), frames=2, size=(135, 240))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a randomly initialised DINOv2. Its tokens carry colour, enough to segment the phantom."""
+    import torch
+    from transformers import Dinov2WithRegistersConfig, Dinov2WithRegistersModel
+
+    torch.manual_seed(0)
+    config = Dinov2WithRegistersConfig(hidden_size=32, num_hidden_layers=6, num_attention_heads=1, patch_size=14)
+    folder = tmp_path_factory.mktemp("tiny-encoder")
+    Dinov2WithRegistersModel(config).save_pretrained(folder)
+    return str(folder)
