@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..core import DepsegError
+from .archives import read_text
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -79,11 +80,7 @@ def write_json(path: Path, value: Any) -> None:
 def read_json(path: Path, **options: Any) -> Any:
     """Parse a JSON file in any Unicode encoding, with or without a byte-order mark."""
     try:
-        return json.loads(path.read_bytes(), **options)
-    except OSError as error:
-        raise DepsegError(f"Cannot read {path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise DepsegError(f"{path} is not Unicode text: save it as UTF-8") from error
+        return json.loads(read_text(path), **options)
     except (ValueError, RecursionError) as error:
         raise DepsegError(f"{path} is not valid JSON: {error}") from error
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['IMAGE_SUFFIXES', 'MAX_PIXELS', 'FrameLike', 'check_size', 'open_image', 'frame_size', 'read_frame', 'frame_id']
 
-# %% ../../nbs/io/frames.ipynb #df0d23ee
+# %% ../../nbs/io/frames.ipynb #73faf239
 import hashlib
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from ..core import DepsegError
+from .archives import archive_of, read_file
 
 # %% ../../nbs/io/frames.ipynb #3be4fd84
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm"})
@@ -30,10 +32,13 @@ def check_size(height: int, width: int, name: object) -> None:
 
 # %% ../../nbs/io/frames.ipynb #42576287
 @contextmanager
-def open_image(path: Path) -> Iterator[Image.Image]:
-    """Open a picture lazily. Whatever goes wrong while it is open names the file."""
+def open_image(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
+    """Open a picture lazily, or the `content` of one that `path` embeds. Whatever goes wrong names the file."""
+    if content is None and archive_of(path):
+        content = read_file(path)
     try:
-        with Image.open(path, formats=["PNG", "JPEG", "BMP", "TIFF", "WEBP", "PPM"]) as image:
+        source = path if content is None else io.BytesIO(content)
+        with Image.open(source, formats=["PNG", "JPEG", "BMP", "TIFF", "WEBP", "PPM"]) as image:
             check_size(image.height, image.width, path)
             yield image
     except Image.UnidentifiedImageError as error:

@@ -5,16 +5,102 @@
 # %% auto #0
 __all__ = ['open_dataset']
 
-# %% ../../nbs/io/readers.ipynb #2a31f9fe
+# %% ../../nbs/io/readers.ipynb #b099653b
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from ..core import DepsegError
+import numpy as np
+
+from ..core import IGNORE, ClassSet, DepsegError
+from .archives import members
+from .classes import MaskValue, read_class_file
 from .dataset import Dataset
-from .files import list_files
-from .layouts import pair_files, read_pairs
-from .masks import read_class_file
+from .files import list_files, natural_key, some
+from .formats.annotations import Pictures, Reading
+from .formats.coco import find_coco, read_coco
+from .formats.cvat import find_cvat, read_cvat
+from .formats.labelme import find_labelme, read_labelme
+from .formats.yolo import find_yolo, read_yolo
+from .frames import IMAGE_SUFFIXES
+from .layouts import Pairing, is_role, pair_files, read_pairs
+
+# %% ../../nbs/io/readers.ipynb #0c2a7757
+def _contents(path: Path) -> tuple[Path, list[Path]]:
+    """The root of a data set and its files. Given one annotation file, the others of its kind are left out."""
+    if path.is_dir():
+        return path, list_files(path)
+    if not path.exists():
+        raise DepsegError(f"{path} does not exist")
+    if (suffix := path.suffix.lower()) == ".zip":
+        files = sorted(members(path), key=natural_key)
+        tops = {path / file.relative_to(path).parts[0] for file in files}
+        wrapped = len(tops) == 1 and not tops & {*files} and not any(is_role(top.name) for top in tops)
+        return tops.pop() if wrapped else path, files
+    if suffix not in (".json", ".yaml", ".yml"):
+        raise DepsegError(f"{path} is not a data set: give a folder, a .zip, or the .json or .yaml file of an export")
+    path = path.absolute()
+    root = path.parents[1] if path.parent.name.lower() == "annotations" else path.parent
+    rivals = (".json", ".txt") if suffix == ".json" else (".json", ".yaml", ".yml")
+    return root, [
+        f for f in list_files(root) if f == path or f.name == "classes.json" or f.suffix.lower() not in rivals
+    ]
+
+# %% ../../nbs/io/readers.ipynb #db542463
+def _class_values(root: Path, files: Sequence[Path], names: Sequence[str]) -> dict[str, MaskValue] | None:
+    for name in names:
+        found = [root / name] if root / name in files else [path for path in files if path.name == name]
+        if found:
+            values, *others = map(read_class_file, found)
+            if any(other != values for other in others):
+                raise DepsegError(f"{some(found)} differ: give one folder at a time, or one file with --classes")
+            return values
+    return None
+
+# %% ../../nbs/io/readers.ipynb #02b6abb3
+def _read_masks(root: Path, files: Sequence[Path], pairing: Pairing, values: dict[str, MaskValue] | None) -> Dataset:
+    if not pairing.masks and any(path.suffix.lower() == ".xml" for path in files):
+        raise DepsegError(f'{root} holds XML, which is not read: export it as "Segmentation mask 1.1" or "COCO 1.0"')
+    values, above = values or _class_values(root, files, ["labelmap.txt"]), root.resolve().parent / "classes.json"
+    if values is None and pairing.format == "folder" and above.is_file():
+        return replace(read_pairs(root, pairing, read_class_file(above)), notes=(f"The classes are those of {above}",))
+    return read_pairs(root, pairing, values)
+
+# %% ../../nbs/io/readers.ipynb #dc69d528
+def _without_background(dataset: Dataset) -> Dataset:
+    if (background := dataset.classes.find("background")) is None:
+        return replace(dataset, notes=(*dataset.notes, "No class is called background, so no more pixels are ignored"))
+    table = np.arange(256, dtype=np.uint8)
+    table[background] = IGNORE
+    names = {class_id: name for class_id, name in dataset.classes.names.items() if class_id != background}
+    return dataset.relabelled(ClassSet(names, dataset.classes.own_ids), table)
+
+# %% ../../nbs/io/readers.ipynb #1a1c9be9
+def _pictures(root: Path, files: Sequence[Path], pairing: Pairing) -> Pictures:
+    masks = {path for name, paths in pairing.masks.items() if name in pairing.images for path in paths}
+    frames = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES and path not in masks]
+    return Pictures(
+        root, [p for p in frames if not {"SegmentationClass", "SegmentationObject"} & {*p.relative_to(root).parts}]
+    )
+
+# %% ../../nbs/io/readers.ipynb #e048ba90
+def _read(files: Sequence[Path], pairing: Pairing, reading: Reading, masks_first: bool) -> Dataset:
+    if labelmaps := find_cvat(files):
+        dataset = read_cvat(labelmaps, files, reading)
+    elif found := find_labelme(files):
+        return read_labelme(found, files, reading)
+    elif not masks_first and (found := find_coco(files)):
+        return read_coco(found, files, reading)
+    elif not masks_first and (found := find_yolo(files)):
+        return read_yolo(found, files, reading)
+    else:
+        dataset = _read_masks(reading.root, files, pairing, dict(reading.values or {}) or None)
+        if masks_first and (found := find_coco(files)):
+            dataset = replace(
+                dataset, notes=(*dataset.notes, f"The masks are read. To read {found[0]}, give that file")
+            )
+    return _without_background(dataset) if reading.ignore_unlabelled else dataset
 
 # %% ../../nbs/io/readers.ipynb #da2dc28d
 def open_dataset(
@@ -22,12 +108,23 @@ def open_dataset(
     classes: str | Path | None = None,
     unlabelled: Literal["background", "ignore"] = "background",
     video: str | None = None,
+    images: str | Path | None = None,
+    need_frames: bool = True,
 ) -> Dataset:
-    """Open labelled frames. `classes` is a class file, and `video` names the one video that they all come from."""
-    root = Path(path)
-    if not root.is_dir():
-        raise DepsegError(f"{root} is not a folder")
-    class_file = Path(classes) if classes else root / "classes.json"
-    values = read_class_file(class_file) if classes or class_file.exists() else None
-    dataset = read_pairs(root, pair_files(root, list_files(root)), values)
+    """Open labelled frames.
+
+    `classes` is a class file, and `video` names the one video that the frames all come from. For an export without its
+    frames, `images` is the folder that holds them; or, without `need_frames`, only the labels can be read.
+    """
+    if unlabelled not in ("background", "ignore"):
+        raise DepsegError(f"Unlabelled pixels are 'background' or 'ignore', not {unlabelled!r}")
+    root, files = _contents(path := Path(path))
+    pairing = pair_files(root, files)
+    pictures = _pictures(root, files, pairing)
+    if images:
+        frames_root, frames = _contents(Path(images))
+        pictures = _pictures(frames_root, frames, pair_files(frames_root, frames))
+    values = read_class_file(Path(classes)) if classes else _class_values(root, files, ["classes.json"])
+    reading = Reading(root, pictures, values, bool(classes), unlabelled == "ignore", need_frames)
+    dataset = _read(files, pairing, reading, pairing.complete and (path.is_dir() or path.suffix.lower() == ".zip"))
     return dataset.subset(replace(sample, video=video) for sample in dataset) if video else dataset

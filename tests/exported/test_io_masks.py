@@ -86,6 +86,12 @@ def test_colours_are_numbered_in_the_order_of_the_class_file(tmp_path):
     assert not classes.own_ids
 
 
+def test_a_class_file_may_name_the_ignored_value(tmp_path):
+    save_as(tmp_path / "a.png", np.array([[0, 1, 9, 255]], np.uint8), "L")
+    classes, [(decoded, strays)] = read_all(tmp_path, {"background": 0, "liver": 1, "void": 9, "Ignore": 255})
+    assert (classes.ids, decoded.tolist(), strays) == ([0, 1], [[0, 1, IGNORE, IGNORE]], {})
+
+
 def test_a_jpeg_mask_is_refused_whatever_its_name(tmp_path):
     Image.fromarray(phantom().labels).save(tmp_path / "a.png", "JPEG")
     with pytest.raises(DepsegError, match=r"a\.png is a JPEG"):
