@@ -38,7 +38,7 @@ def read_labelmap(path: Path) -> list[tuple[str, list[int] | None]]:
     for number, line in _lines(path):
         found = re.fullmatch(r"([^:]+):\s*(?:(\d{1,3})\s*,\s*(\d{1,3})\s*,\s*(\d{1,3})\s*)?(?::[^:]*){0,2}", line)
         colour = [int(part) for part in found.groups()[1:]] if found and found[2] else None
-        if not found or max(colour or [0]) > 255:
+        if not found or max(colour or [0]) > 255 or re.search(r",\s*\d+\s*,\s*\d+\s*$", found[1]):
             raise DepsegError(f"{path}, line {number}: {line[:60]!r} should look like liver:255,0,0::")
         labels.append((found[1].strip(), colour))
     if not labels:
@@ -50,7 +50,7 @@ def _text_pairs(path: Path) -> list[tuple[str, Any]]:
     lines = _lines(path)
     if any(re.search(r":\s*\d+\s*,|::", line) for _, line in lines):
         labels = read_labelmap(path)
-        coloured = all(colour for _, colour in labels)
+        coloured = any(colour for _, colour in labels)
         return [(name, colour if coloured else index) for index, (name, colour) in enumerate(labels)]
     counted = len(lines) > 1 and all(re.search(r"\s\d+$", line) for _, line in lines)
     counted &= len({line.rstrip("0123456789") for _, line in lines}) > 1  # "liver 4", "fat 7"; not "tool 1", "tool 2"
@@ -119,5 +119,5 @@ def read_class_file(path: Path) -> dict[str, MaskValue]:
         if name_key(name) in seen:
             raise DepsegError(f"{path} lists {name!r} twice")
         seen.add(name_key(name))
-        values[name.strip()] = value
+        values[" ".join(name.split())] = value
     return values

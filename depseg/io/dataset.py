@@ -87,6 +87,8 @@ def video_of(name: str, default: str = "") -> str:
     path = PurePosixPath(re.sub(r"_[a-zA-Z]{3,4}\.rf\.\w+$", "", name))  # Roboflow appends a hash
     numbered = re.fullmatch(r"(.*?)[\s_.-]*(?:frame|image|img)?[\s_.-]*\d+", path.name, re.IGNORECASE)
     folders = [part for part in path.parent.parts if not SPLIT.fullmatch(part)]
+    if len(folders) > 1 and re.fullmatch(rf"{re.escape(folders[-2])}[_-]\d+", folders[-1]):
+        folders.pop()  # a clip, as in video01/video01_00080
     return "/".join(folders) or (numbered and numbered[1]) or default
 
 # %% ../../nbs/io/dataset.ipynb #a7e26e50

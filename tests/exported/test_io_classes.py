@@ -12,7 +12,7 @@ from depseg.io.classes import read_class_file
     [
         ("a.json", '{"no": 0,\n"foie é": 1.0}'),
         ("a.json", '{"1": "foie é", "0": "no"}'),
-        ("a.JSON", '["no", " foie é "]'),
+        ("a.JSON", '["no", " foie\u00a0é "]'),
         ("a.yaml", "path: C:\\data\nnames: [no, foie é]"),
         ("a.yml", "names:\n  1: foie é\n  0: no  # none"),
         ("a.txt", "no \nfoie é\n\n"),
@@ -36,6 +36,8 @@ def test_class_files_as_editors_save_them(tmp_path, name, text, encoding):
         ("a.txt", "4 liver\n7 fat", "line 1.*more than a name"),
         ("a.txt", "liver 4\nfat 7", "line 1.*more than a name"),
         ("a.txt", "liver:1,2,3::\nfat:1,2,300::", "line 2"),
+        ("a.txt", "liver:1,2,3::\nfat 1,2,4::", "line 2"),
+        ("a.txt", "liver:1,2,3::\nfat:::", "value of 'fat'"),
     ],
 )
 def test_unclear_class_files_are_refused(tmp_path, name, text, cause):

@@ -21,6 +21,7 @@ def test_one_group_against_the_rest(phantom_folder):
 def test_videos_come_from_folders_or_prefixes():
     names = ["a/b/frame_1", "100_27925", "train/case7-frame12", "frame_3", "0001", "liver", "valid/v2_7_png.rf.0a1b"]
     assert [video_of(name, "?") for name in names] == ["a/b", "100", "case7", "?", "?", "?", "v2"]
+    assert video_of("video01/video01_00080/frame_80_endo") == "video01"
 
 
 def test_the_survey_names_strays_and_wrong_sizes(tmp_path):

@@ -46,7 +46,7 @@ def test_supervision_reads_the_same_labels(tmp_path, format):
     from supervision import DetectionDataset
 
     mask = phantom(size=(90, 160)).labels
-    mask[30:36, 40:50], mask[10, 20:140] = 0, 5
+    mask[18:24, 52:64], mask[10, 20:140] = 0, 5
     out = export_dataset(dataset_from(PHANTOM_CLASSES, {"a": mask}), format, tmp_path / "out")
     paths = {
         "coco": ["images/default", COCO_FILE],
@@ -86,7 +86,7 @@ def test_nothing_is_replaced_and_nothing_half_written(tmp_path, out):
         export_dataset(broken, "coco", tmp_path / out)
     assert list(tmp_path.iterdir()) == []
     export_dataset(good, "coco", tmp_path / out)
-    with pytest.raises(DepsegError, match="may hold someone's corrections"):
+    with pytest.raises(DepsegError, match="may hold someone's work"):
         export_dataset(good, "coco", tmp_path / out)
     with pytest.raises(DepsegError, match="cannot hold"):
         export_dataset(dataset_from(PHANTOM_CLASSES, {"../../a": mask}), "cvat", tmp_path / "other")
