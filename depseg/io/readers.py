@@ -6,8 +6,9 @@
 __all__ = ['open_dataset']
 
 # %% ../../nbs/io/readers.ipynb #b099653b
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -18,13 +19,14 @@ from .archives import members
 from .classes import MaskValue, read_class_file
 from .dataset import Dataset
 from .files import list_files, natural_key, some
-from .formats.annotations import Pictures, Reading
+from .formats.annotations import Pictures, Reading, samples_of
 from .formats.coco import find_coco, read_coco
 from .formats.cvat import find_cvat, read_cvat
 from .formats.labelme import find_labelme, read_labelme
 from .formats.yolo import find_yolo, read_yolo
 from .frames import IMAGE_SUFFIXES
 from .layouts import Pairing, is_role, pair_files, read_pairs
+from .masks import decide_encoding
 
 # %% ../../nbs/io/readers.ipynb #0c2a7757
 def _contents(path: Path) -> tuple[Path, list[Path]]:
@@ -58,14 +60,30 @@ def _class_values(root: Path, files: Sequence[Path], names: Sequence[str]) -> di
             return values
     return None
 
+# %% ../../nbs/io/readers.ipynb #1199bb18
+def _read_bare_masks(pairing: Pairing, reading: Reading, values: Mapping[str, MaskValue] | None) -> Dataset:
+    masks = [(name, path) for name, paths in (pairing.masks or pairing.images).items() for path in paths]
+    encoding = decide_encoding([path for _, path in masks], values)
+    entries = [(n, path, reading.pictures.find(f"{n}.png", path), partial(encoding.decode, path)) for n, path in masks]
+    return Dataset(encoding.classes, samples_of(entries, reading))
+
 # %% ../../nbs/io/readers.ipynb #02b6abb3
-def _read_masks(root: Path, files: Sequence[Path], pairing: Pairing, values: dict[str, MaskValue] | None) -> Dataset:
+def _read_masks(files: Sequence[Path], pairing: Pairing, reading: Reading) -> Dataset:
+    root, plain = reading.root, pairing.format == "folder"
     if not pairing.masks and any(path.suffix.lower() == ".xml" for path in files):
         raise DepsegError(f'{root} holds XML, which is not read: export it as "Segmentation mask 1.1" or "COCO 1.0"')
-    values, above = values or _class_values(root, files, ["labelmap.txt"]), root.resolve().parent / "classes.json"
-    if values is None and pairing.format == "folder" and above.is_file():
-        return replace(read_pairs(root, pairing, read_class_file(above)), notes=(f"The classes are those of {above}",))
-    return read_pairs(root, pairing, values)
+    values, above = (
+        reading.values or _class_values(root, files, ["labelmap.txt"]),
+        root.resolve().parent / "classes.json",
+    )
+    if borrowed := values is None and plain and above.is_file():
+        values = read_class_file(above)
+    only_masks = bool(pairing.masks) != bool(pairing.images)
+    if plain and only_masks and (reading.pictures.root != root or (pairing.masks and not reading.need_frames)):
+        dataset = _read_bare_masks(pairing, reading, values)
+    else:
+        dataset = read_pairs(root, pairing, values)
+    return replace(dataset, notes=(f"The classes are those of {above}",)) if borrowed else dataset
 
 # %% ../../nbs/io/readers.ipynb #dc69d528
 def _without_background(dataset: Dataset) -> Dataset:
@@ -85,17 +103,19 @@ def _pictures(root: Path, files: Sequence[Path], pairing: Pairing) -> Pictures:
     )
 
 # %% ../../nbs/io/readers.ipynb #e048ba90
-def _read(files: Sequence[Path], pairing: Pairing, reading: Reading, masks_first: bool) -> Dataset:
+def _read(files: Sequence[Path], pairing: Pairing, reading: Reading, named: bool) -> Dataset:
+    """`named` says that the user gave an annotation file, which then goes before any masks."""
+    masks_first = pairing.complete and not named
     if labelmaps := find_cvat(files):
         dataset = read_cvat(labelmaps, files, reading)
     elif found := find_labelme(files):
         return read_labelme(found, files, reading)
     elif not masks_first and (found := find_coco(files)):
         return read_coco(found, files, reading)
-    elif not masks_first and (found := find_yolo(files)):
+    elif (named or not pairing.paired) and (found := find_yolo(files)):
         return read_yolo(found, files, reading)
     else:
-        dataset = _read_masks(reading.root, files, pairing, dict(reading.values or {}) or None)
+        dataset = _read_masks(files, pairing, reading)
         if masks_first and (found := find_coco(files)):
             dataset = replace(
                 dataset, notes=(*dataset.notes, f"The masks are read. To read {found[0]}, give that file")
@@ -126,5 +146,5 @@ def open_dataset(
         pictures = _pictures(frames_root, frames, pair_files(frames_root, frames))
     values = read_class_file(Path(classes)) if classes else _class_values(root, files, ["classes.json"])
     reading = Reading(root, pictures, values, bool(classes), unlabelled == "ignore", need_frames)
-    dataset = _read(files, pairing, reading, pairing.complete and (path.is_dir() or path.suffix.lower() == ".zip"))
+    dataset = _read(files, pairing, reading, path.is_file() and path.suffix.lower() != ".zip")
     return dataset.subset(replace(sample, video=video) for sample in dataset) if video else dataset

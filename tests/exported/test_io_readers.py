@@ -23,6 +23,14 @@ def test_a_zipped_folder_reads_the_same_and_leaves_nothing_behind(phantom_folder
     assert list(tmp_path.iterdir()) == [Path(archive)]
 
 
+def test_masks_apart_from_their_frames(phantom_folder, tmp_path):
+    whole = open_dataset(phantom_folder)
+    apart = open_dataset(phantom_folder / "masks", images=phantom_folder / "images")
+    assert (apart.classes, [s.source for s in apart]) == (whole.classes, [s.source for s in whole])
+    shutil.copytree(phantom_folder / "masks", tmp_path / "masks")
+    assert np.array_equal(open_dataset(tmp_path, need_frames=False)[3].labels(), whole[3].labels())
+
+
 def test_class_files_above_and_below(tmp_path):
     for split in ("train", "val"):
         write_phantom(tmp_path / split, [0], 1, (20, 30))
