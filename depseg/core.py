@@ -13,6 +13,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -178,14 +179,19 @@ class Result:
 
     image: np.ndarray = field(repr=False)  # (H, W, 3) uint8
     labels: np.ndarray = field(repr=False)  # (H, W) uint8 class ids
-    confidence: np.ndarray = field(repr=False)  # (H, W) float32, 0 to 1; it ranks pixels and is no calibrated chance
+    coarse_confidence: np.ndarray = field(repr=False)  # (h, w) float32, at the size that the method worked at
     classes: ClassSet
     flags: tuple[str, ...] = ()  # reasons to distrust the whole frame, such as "unfamiliar"
     provenance: Mapping[str, Any] = field(default_factory=dict)  # the method, models and settings that made it
 
+    @cached_property
+    def confidence(self) -> np.ndarray:
+        """(H, W) from 0 to 1. It ranks pixels, and is not a calibrated chance of being right."""
+        return cv2.resize(self.coarse_confidence, self.labels.shape[::-1])
+
     @property
     def frame_confidence(self) -> float:
-        return cv2.mean(self.confidence)[0]
+        return cv2.mean(self.coarse_confidence)[0]
 
     @property
     def areas(self) -> dict[str, float]:

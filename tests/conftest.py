@@ -42,3 +42,22 @@ def tiny_encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny-encoder")
     Dinov2WithRegistersModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_sam1(tmp_path_factory):
+    """The folder of a randomly initialised first-generation SAM. Its masks are noise, but come in milliseconds."""
+    import torch
+    from transformers import SamConfig, SamModel
+
+    torch.manual_seed(0)
+    vision = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "mlp_dim": 16, "image_size": 128}
+    config = SamConfig(
+        vision_config={**vision, "output_channels": 32, "num_pos_feats": 16, "initializer_range": 0.2},
+        prompt_encoder_config={"hidden_size": 32, "image_size": 128},
+        mask_decoder_config={"hidden_size": 32, "mlp_dim": 32, "iou_head_hidden_dim": 32},
+        initializer_range=0.2,
+    )
+    folder = tmp_path_factory.mktemp("tiny-sam")
+    SamModel(config).save_pretrained(folder)
+    return str(folder)

@@ -27,7 +27,7 @@ _GROUPS: dict[str, Callable[[Sample], str]] = {
 
 # %% ../../nbs/evaluation/splits.ipynb #0605844a
 def split(dataset: Dataset, by: Unit = "video", held_out: float = 0.25, seed: int = 0) -> tuple[Dataset, Dataset]:
-    """The frames to learn from and those held out. About `held_out` of the videos, clips or frames are, at least one."""
+    """The frames to learn from, and the rest: about `held_out` of the videos, clips or frames, and at least one."""
     if by not in _GROUPS:
         raise DepsegError(f"A split is by {', '.join(_GROUPS)}, not by {by!r}")
     group = _GROUPS[by]
