@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from depseg.core import DepsegError as DepsegError
     from depseg.core import Result as Result
     from depseg.io.readers import open_dataset as open_dataset
+    from depseg.methods.segmenter import Segmenter as Segmenter
+    from depseg.stages.bank import Bank as Bank
 
 _HOMES = {
+    "Bank": "stages.bank",
     "ClassSet": "core",
     "DepsegError": "core",
     "Result": "core",
+    "Segmenter": "methods.segmenter",
     "open_dataset": "io.readers",
 }
 

@@ -61,3 +61,23 @@ def tiny_sam1(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny-sam")
     SamModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_bank(tiny_encoder, phantom_folder):
+    """A bank of `phantom_folder` on the tiny encoder, quick in every way. Tests must not change it."""
+    from depseg import Bank, open_dataset
+    from depseg.stages.bank_format import Preset
+    from depseg.stages.solve import SolveSettings
+    from depseg.stages.tokens import TokenSettings
+
+    preset = Preset("tiny", tokens=TokenSettings(count=300), solve=SolveSettings(dimensions=32, landmarks=128))
+    return Bank.build(open_dataset(phantom_folder), preset=preset, encoder=tiny_encoder)
+
+
+@pytest.fixture(scope="session")
+def phantom_bank(tmp_path_factory):
+    """A bank of three phantom frames on the real default encoder. Tests must not change it."""
+    from depseg import Bank, open_dataset
+
+    return Bank.build(open_dataset(write_phantom(tmp_path_factory.mktemp("bank"), frames=1)), preset="fast")

@@ -53,7 +53,7 @@ class Encoder:
         self._attended: dict[nn.Module, Tensor] = {}
         self._mixers = [_attention_exit(block) for block in blocks]
         for mixer in self._mixers:
-            mixer.register_forward_pre_hook(lambda module, inputs: self._attended.update({module: inputs[0]}))
+            mixer.register_forward_hook(lambda module, _, output: self._attended.update({module: output}))
         self._lock = threading.Lock()
 
     def block(self, share: float) -> int:
