@@ -81,3 +81,26 @@ def phantom_bank(tmp_path_factory):
     from depseg import Bank, open_dataset
 
     return Bank.build(open_dataset(write_phantom(tmp_path_factory.mktemp("bank"), frames=1)), preset="fast")
+
+
+@pytest.fixture(scope="session")
+def tiny_bank_file(tiny_bank, tmp_path_factory):
+    tiny_bank.save(path := tmp_path_factory.mktemp("bank") / "tiny.bank")
+    return path
+
+
+@pytest.fixture
+def depseg_command(monkeypatch, capsys):
+    """Run the command in this process and return what it printed. A failure is a `SystemExit` with its message."""
+    from depseg.apps.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["depseg", *map(str, arguments)])
+        try:
+            main()
+        except SystemExit as stop:
+            if stop.code:
+                raise
+        return capsys.readouterr().out
+
+    return run

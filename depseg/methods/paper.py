@@ -106,7 +106,7 @@ class Paper:
         depth: str | Path = "anything",
         sam: str | Path = DEFAULT_SAM,
     ) -> None:
-        self.contents, self.classes, self.runtime = bank.contents, bank.classes, runtime
+        self.contents, self.classes, self.known_frames, self.runtime = bank.contents, bank.classes, bank.frames, runtime
         self.contents.usable_tokens()
         self.settings, self.sam_name = settings or PaperSettings(), model_name(sam)
         self.depth = open_depth("shading" if self.settings.grid else depth, runtime)

@@ -81,7 +81,7 @@ class Refined:
     ) -> None:
         self.settings, self.runtime, self.sam_name = settings or RefinedSettings(), runtime, model_name(sam)
         self.dense = Dense(bank, runtime, self.settings.dense)
-        self.classes, self.ids = self.dense.classes, self.dense.ids
+        self.classes, self.ids, self.known_frames = self.dense.classes, self.dense.ids, bank.frames
 
     @cached_property
     def sam(self) -> Sam:

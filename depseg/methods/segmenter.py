@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core import DepsegError, Result
 from ..io.files import ahead
-from ..io.frames import FrameLike
+from ..io.frames import FrameLike, read_frame
 from .dense import Dense
 from .paper import Paper
 from .refined import Refined
@@ -22,6 +22,7 @@ from ..models.runtime import Runtime
 from ..models.sam import DEFAULT_SAM
 from ..stages.bank import Bank
 from ..stages.prediction import Method, Prediction, decide
+from ..stages.quality import frame_flags
 
 # %% ../../nbs/methods/segmenter.ipynb #4330bdcb
 def _load(frame: FrameLike) -> tuple[np.ndarray, Path | None]:
@@ -107,6 +108,8 @@ class Segmenter:
         labels, confidence = decide(prediction.probabilities, self._method.ids, images[0].shape[:2])
         odd = [False] * len(images) if prediction.unfamiliar is None else prediction.unfamiliar.tolist()
         return [
-            Result(image, *maps, self._method.classes, ("unfamiliar",) * unfamiliar, self.provenance)
-            for image, unfamiliar, *maps in zip(images, odd, labels, confidence)
+            Result(
+                image, found, sure, self._method.classes, frame_flags(image) + ("unfamiliar",) * unlike, self.provenance
+            )
+            for image, unlike, found, sure in zip(images, odd, labels, confidence)
         ]

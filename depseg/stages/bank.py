@@ -57,6 +57,7 @@ def _register(frame: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
         raise DepsegError(f"The encoder returned NaN for {frame.name}: its weights are damaged, or need float32")
     identity = frame_id(frame.image)
     table, cells = label_tokens(features, box, frame.labels, identity)
+    signature, spread = tokens.signature()
     entry = BankFrame(
         identity,
         frame.name,
@@ -64,6 +65,8 @@ def _register(frame: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
         labels=frame_id(frame.labels),
         owned=dict(sorted(Counter(table.owners.tolist()).items())),
         labels_border=bool((inside.ravel()[cells] == 0).sum() >= 3),
+        spread=spread.item(),
+        signature=signature[0].half().cpu().numpy(),
         templates=frame_templates(frame.image, frame.labels, last, box),
     )
     return entry, table

@@ -37,7 +37,7 @@ class Preset:
     encoder: str = DEFAULT_ENCODER
     tokens: TokenSettings = field(default_factory=TokenSettings)
     solve: SolveSettings = field(default_factory=SolveSettings)
-    budget: int = 72_000  # tokens kept, over all classes
+    budget: int = 64_000  # tokens kept, over all classes
 
 
 PRESETS = {
@@ -57,6 +57,8 @@ class BankFrame:
     labels: str  # a hash
     owned: Mapping[int, int]  # how many of its tokens each class owned
     labels_border: bool  # there are labels outside its field of view
+    spread: float  # the variance of its tokens
+    signature: np.ndarray = field(repr=False)  # (F,) their mean
     templates: Templates = field(repr=False)
 
     def relabelled(self, table: np.ndarray) -> "BankFrame":
@@ -64,7 +66,7 @@ class BankFrame:
         return replace(self, owned=owned, templates=replace(self.templates, ids=table[self.templates.ids]))
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "templates"}
+        return {name: value for name, value in vars(self).items() if name not in ("signature", "templates")}
 
 # %% ../../nbs/stages/bank_format.ipynb #19fb1819
 def _drop(table: TokenTable, frames: Collection[str]) -> TokenTable:
@@ -162,6 +164,7 @@ def write_bank(path: Path, contents: Contents) -> None:
         "frames": [frame.to_json() for frame in frames],
     }
     arrays = {f"{part}.{name}": array for part, columns in parts.items() for name, array in columns.items()}
+    arrays["signatures"] = np.array([frame.signature for frame in frames], np.float16)
     save_arrays(path, "bank", BANK_VERSION, header, arrays)
 
 # %% ../../nbs/stages/bank_format.ipynb #2cc849a1
@@ -181,10 +184,10 @@ def read_bank(path: Path) -> Contents:
             for part in ("tokens", "templates", "solution")
         )
         frames, starts = {}, np.searchsorted(templates.pop("frames", []), np.arange(len(header["frames"]) + 1))
-        for saved, start, end in zip(header["frames"], starts, starts[1:]):
+        for saved, signature, start, end in zip(header["frames"], arrays["signatures"], starts, starts[1:]):
             own = Templates(**{name: column[start:end] for name, column in templates.items()})
             owned = {int(class_id): count for class_id, count in saved["owned"].items()}
-            frames[saved["id"]] = BankFrame(**{**saved, "owned": owned}, templates=own)
+            frames[saved["id"]] = BankFrame(**{**saved, "owned": owned}, signature=signature, templates=own)
         return Contents(
             ClassSet.from_json(header["classes"], header["own_ids"]),
             _read_preset(header["preset"], path),

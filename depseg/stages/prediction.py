@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Prediction', 'Method', 'decide']
 
-# %% ../../nbs/stages/prediction.ipynb #a96850d2
-from collections.abc import Sequence
+# %% ../../nbs/stages/prediction.ipynb #a6360864
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -42,6 +42,11 @@ class Method(Protocol):
 
     @property
     def runtime(self) -> Runtime: ...
+
+    @property
+    def known_frames(self) -> Container[str]:
+        """The identities of the frames that it has learnt from."""
+        ...
 
     def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
         """Predict for RGB frames of one size. `paths` are their files, where they have any."""

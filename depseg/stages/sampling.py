@@ -52,7 +52,8 @@ def label_tokens(
     """The labelled ones among a frame's (rows, columns, F) tokens, and their positions in the flattened grid."""
     counts = cell_counts(labels, box, features.shape[:2])[:IGNORE]
     present, cells = np.flatnonzero(counts.any(axis=1)), np.flatnonzero(counts.any(axis=0))
-    shares = np.pad(counts[present][:, cells] / counts[:, cells].sum(axis=0), ((0, 3), (0, 0))).T  # (N, classes + 3)
+    under = np.pad(counts[present][:, cells].T, ((0, 0), (0, 3)))  # (N, classes + 3)
+    shares: np.ndarray = np.divide(under, under.sum(axis=1, keepdims=True))
     order = np.argsort(-shares / np.sqrt(shares.sum(axis=0).clip(1e-3)), axis=1, kind="stable")[:, :3]
     top = np.take_along_axis(shares, order, axis=1)
     ids = np.where(top > 0, np.pad(present, (0, 3))[order], IGNORE).astype(np.uint8)

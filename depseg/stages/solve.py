@@ -53,8 +53,8 @@ def _whitened(basis: Tensor, covariance: Tensor) -> Tensor:
     return torch.linalg.solve_triangular(torch.linalg.cholesky(covariance), basis.T, upper=False).T
 
 # %% ../../nbs/stages/solve.ipynb #84a88e2c
-def _metric(centred: Tensor, shares: Tensor, weights: Tensor, settings: SolveSettings) -> tuple[Tensor, Tensor]:
-    """The (F, dimensions) projection, and the total variance of the tokens."""
+def _metric(centred: Tensor, shares: Tensor, weights: Tensor, settings: SolveSettings) -> Tensor:
+    """The (F, dimensions) projection."""
     total, mass = _gram(centred * weights.sqrt()[:, None]).double(), weights @ shares
     means = ((shares.T * weights) @ centred / mass[:, None]).double()  # (C, F)
     size = len(total), min(settings.dimensions, len(total))
@@ -66,7 +66,7 @@ def _metric(centred: Tensor, shares: Tensor, weights: Tensor, settings: SolveSet
     projection = _whitened(basis, _ridged(within, settings.shrinkage * within.diagonal().mean().abs() + 1e-6))
     axes = functional.normalize(means @ projection, dim=1)
     between = axes.T @ torch.linalg.solve(_ridged(axes @ axes.T, 0.1), axes)
-    return (projection + settings.stretch * projection @ between).float(), total.trace().float()
+    return (projection + settings.stretch * projection @ between).float()
 
 # %% ../../nbs/stages/solve.ipynb #829ae489
 def _landmarks(points: Tensor, shares: Tensor, count: int) -> Tensor:
@@ -88,7 +88,6 @@ class Solution(NamedTuple):
 
     ids: Tensor  # (C,) the classes that have tokens
     mean: Tensor  # (F,)
-    variance: Tensor  # () of the bank's tokens about that mean
     projection: Tensor  # (F, dimensions)
     landmarks: Tensor  # (m, dimensions) of length 1
     shares: Tensor  # (m, C) each landmark's label
@@ -117,7 +116,7 @@ def solve(table: TokenTable, census: Census, settings: SolveSettings, device: to
     weights = shares @ torch.from_numpy(class_sizes(census)[ids] ** -0.5).to(shares)
     weights = functional.normalize(weights * torch.from_numpy(multiplicity(drawn, census)).to(shares), p=1, dim=0)
     mean = weights @ tokens
-    projection, variance = _metric(tokens.sub_(mean), shares, weights, settings)
+    projection = _metric(tokens.sub_(mean), shares, weights, settings)
     points = functional.normalize(tokens @ projection, dim=1)
     landmarks = _landmarks(points, shares, settings.landmarks)
     count, root = len(landmarks), weights.sqrt()[:, None]
@@ -129,7 +128,7 @@ def solve(table: TokenTable, census: Census, settings: SolveSettings, device: to
         right += kernel.T @ (part_shares * part_root).double()
     solved = torch.cholesky_solve(right, torch.linalg.cholesky(left)).float()
     frames = torch.from_numpy(drawn.frames[:count].view(np.int64))
-    solution = Solution(torch.tensor(ids), mean, variance, projection, landmarks, shares[:count], solved, frames)
+    solution = Solution(torch.tensor(ids), mean, projection, landmarks, shares[:count], solved, frames)
     return solution.to(torch.device("cpu"))
 
 # %% ../../nbs/stages/solve.ipynb #1c46fe1f

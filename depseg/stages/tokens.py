@@ -46,6 +46,12 @@ class Tokens(NamedTuple):
         """(B, rows, columns) how far each token lies in the field of view, from 0 to 1."""
         return crop(self.view, self.box, (self.last.shape[1], self.last.shape[2]))[:, 0]
 
+    def signature(self) -> tuple[Tensor, Tensor]:
+        """(B, F) the mean token of each field of view, and (B,) the variance of the tokens about it."""
+        weights = functional.normalize(self.inside().flatten(1) + 1e-6, p=1, dim=1)
+        mean = (weights[:, None] @ self.features.flatten(1, 2))[:, 0]
+        return mean, self.features[:, 0, 0].square().sum(1) - mean.square().sum(1)  # all tokens have one length
+
 # %% ../../nbs/stages/tokens.ipynb #d5c15caf
 def tokenize(frames: Tensor, encoder: Encoder, settings: TokenSettings) -> Tokens:
     """Encode (B, 3, H, W) frames."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from depseg.io.phantom import phantom
 from depseg.methods.refined import vote
@@ -18,7 +19,11 @@ def test_a_stable_mask_mends_a_wrong_patch_and_leaves_the_rest():
     assert torch.allclose(voted[..., 4:], probabilities[..., 4:])
 
 
-def test_refining_lowers_the_error_on_the_phantom(phantom_bank):
-    scene = phantom(7)
-    dense, refined = (Segmenter(phantom_bank, name).segment(scene.image).labels for name in ("dense", "refined"))
-    assert (refined != scene.labels).mean() < (dense != scene.labels).mean()
+def test_sam_mends_a_patch_of_gallbladder_taken_for_liver(phantom_bank):
+    scene, refined = phantom(0), Segmenter(phantom_bank, "refined").method
+    truth = torch.from_numpy(scene.labels).long().to(refined.runtime.device)
+    probabilities, patch = functional.one_hot(truth).permute(2, 0, 1).float(), np.s_[..., 110:140, 275:305]
+    probabilities[2][patch], probabilities[4][patch] = 0.8, 0.2
+    mended = refined.refine(scene.image, probabilities, (truth > 0)[None].float()).argmax(0)
+    assert (mended[patch] == 4).all()
+    assert (mended == truth).float().mean() > 0.98
