@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from depseg.core import Result as Result
     from depseg.io.readers import open_dataset as open_dataset
     from depseg.methods.segmenter import Segmenter as Segmenter
+    from depseg.methods.video import VideoSettings as VideoSettings
+    from depseg.methods.video import segment_video as segment_video
     from depseg.stages.bank import Bank as Bank
 
 _HOMES = {
@@ -23,7 +25,9 @@ _HOMES = {
     "DepsegError": "core",
     "Result": "core",
     "Segmenter": "methods.segmenter",
+    "VideoSettings": "methods.video",
     "open_dataset": "io.readers",
+    "segment_video": "methods.video",
 }
 
 # %% ../nbs/api.ipynb #ddbd46ab
