@@ -14,6 +14,7 @@ from .commands.bank import bank, register
 from .commands.demo import demo
 from .commands.evaluate import evaluate
 from .commands.segment import segment
+from .commands.suggest import suggest
 from ..core import DepsegError
 
 # %% ../../nbs/apps/cli.ipynb #d1397ef4
@@ -30,6 +31,7 @@ for _command in (
     register,
     segment,
     evaluate,
+    suggest,
 ):
     app.command()(_command)
 app.add_typer(bank, name="bank")

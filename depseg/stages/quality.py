@@ -37,7 +37,7 @@ def frame_flags(image: np.ndarray) -> tuple[str, ...]:
 # %% ../../nbs/stages/quality.ipynb #0e8ca899
 def sharpness(image: np.ndarray) -> float:
     """Fine detail over coarse detail: 0 for a flat frame, and about 0.3 or more for one in focus."""
-    small = thumbnail(image, 256)
+    small = thumbnail(image, min(256, max(image.shape[:2])))
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
     inside = cv2.erode((grey > LIT / 1.5).view(np.uint8), np.ones((9, 9), np.uint8))
     soft, softer, softest = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.6, 1.2, 3))
