@@ -81,7 +81,8 @@ class Evaluation:
             name for i, name in self.predictions.classes.names.items() if self.table[i] not in self.scores.classes.ids
         ]
         return [
-            f"Scored {len(self.pairs)} frames; {self.only_predicted} are only predicted, {self.only_labelled} only labelled",
+            f"Scored {len(self.pairs)} frames. Only predicted: {self.only_predicted}. "
+            f"Only labelled: {self.only_labelled}",
             f"{self.in_bank} of them were in the bank or training set"
             + ", which flatters the scores" * bool(self.in_bank),
             *[f"Predicted classes that the data set lacks count as misses: {some(unknown)}"] * bool(unknown),

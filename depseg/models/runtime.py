@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Size', 'Runtime', 'within', 'resize', 'standardise', 'Replayed']
 
-# %% ../../nbs/models/runtime.ipynb #fb45d849
+# %% ../../nbs/models/runtime.ipynb #d47ce7a0
+import platform
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,13 @@ class Runtime:
 
     def describe(self) -> dict[str, str]:
         return {"device": self.device.type, "precision": str(self.dtype).removeprefix("torch.")}
+
+    def hardware(self) -> str:
+        """The machine, for a measured figure."""
+        chip = torch.cpu.get_capabilities().get("cpu_name") or platform.machine()
+        gpu = f"{torch.cuda.get_device_name(self.device)}, " if self.device.type == "cuda" else ""
+        precision = self.describe()["precision"]
+        return f"{gpu}{chip} with {torch.get_num_threads()} threads, {precision}, torch {torch.__version__}"
 
     def autocast(self) -> torch.autocast:
         reduced = self.dtype != torch.float32

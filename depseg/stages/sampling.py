@@ -53,13 +53,13 @@ def label_tokens(
     counts = cell_counts(labels, box, features.shape[:2])[:IGNORE]
     present, cells = np.flatnonzero(counts.any(axis=1)), np.flatnonzero(counts.any(axis=0))
     under = np.pad(counts[present][:, cells].T, ((0, 0), (0, 3)))  # (N, classes + 3)
-    shares: np.ndarray = np.divide(under, under.sum(axis=1, keepdims=True))
+    shares = under / under.sum(axis=1, keepdims=True)
     order = np.argsort(-shares / np.sqrt(shares.sum(axis=0).clip(1e-3)), axis=1, kind="stable")[:, :3]
     top = np.take_along_axis(shares, order, axis=1)
     ids = np.where(top > 0, np.pad(present, (0, 3))[order], IGNORE).astype(np.uint8)
     vectors = features.reshape(-1, features.shape[2])[cells]
     scales = np.maximum(vectors.max(axis=1), -vectors.min(axis=1)).clip(1e-12) / np.float32(127)
-    priorities = np.random.default_rng(int(frame, 16)).random(counts.shape[1])[cells]
+    priorities = np.random.default_rng(int(frame, 16)).random(len(counts.T))[cells]
     quantised = np.rint(np.divide(vectors, scales[:, None], out=vectors), out=vectors).astype(np.int8)
     frames = np.full(len(cells), int(frame, 16), np.uint64)
     return TokenTable(quantised, scales, ids, top.astype(np.float16), frames, priorities), cells
