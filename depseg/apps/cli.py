@@ -5,14 +5,17 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/apps/cli.ipynb #2e6aacc0
+# %% ../../nbs/apps/cli.ipynb #5b075b91
+import io
 import sys
 
 import typer
 
 from .commands.bank import bank, register
 from .commands.demo import demo
+from .commands.download import download
 from .commands.evaluate import evaluate
+from .commands.export import export
 from .commands.segment import segment
 from .commands.suggest import suggest
 from ..core import DepsegError
@@ -32,12 +35,16 @@ for _command in (
     segment,
     evaluate,
     suggest,
+    export,
+    download,
 ):
     app.command()(_command)
 app.add_typer(bank, name="bank")
 
 # %% ../../nbs/apps/cli.ipynb #a156fafb
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that the terminal's encoding lacks
     try:
         app(prog_name="depseg")
     except (DepsegError, OSError) as error:

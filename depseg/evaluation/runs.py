@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['pair_frames', 'Evaluation', 'evaluate']
 
-# %% ../../nbs/evaluation/runs.ipynb #5cf27ceb
-from collections import defaultdict
+# %% ../../nbs/evaluation/runs.ipynb #cf91b580
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,12 @@ from .metrics import Scores, confusion, score_matrices
 from ..io.dataset import Dataset, Sample
 from ..io.files import ahead, some
 from ..io.frames import frame_id
+from ..io.layouts import without_roles
 from ..io.predictions import Predictions, Record
 
 # %% ../../nbs/evaluation/runs.ipynb #dee93022
 def _ends_alike(first: str, second: str) -> bool:
+    first, second = (without_roles(PurePosixPath(name)) for name in (first, second))
     return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
 
 # %% ../../nbs/evaluation/runs.ipynb #011689df
@@ -33,9 +36,12 @@ def pair_frames(records: Sequence[Record], dataset: Dataset) -> dict[Sample, Rec
         by_stem[record.name.rpartition("/")[2]].append(record)
     named = {s: [r for r in by_stem[s.name.rpartition("/")[2]] if _ends_alike(r.name, s.name)] for s in dataset}
     order, pairs = sorted(dataset, key=lambda sample: not named[sample]), {}
-    for sample, identity in zip(order, ahead(lambda sample: frame_id(sample.image()), order)):
-        in_video = [record for record in named[sample] if record.frame is not None and "/" in sample.name]
-        for record in [*by_id[identity], *(in_video if len(in_video) == 1 else [])]:
+    claims = Counter(record.name for found in named.values() for record in found)
+    for sample, identity in zip(order, ahead(lambda s: frame_id(s.image()) if s.has_frame else "", order)):
+        by_name = [r for r in named[sample] if not sample.has_frame or (r.frame is not None and "/" in sample.name)]
+        if not sample.has_frame and (len(by_name) > 1 or any(claims[record.name] > 1 for record in by_name)):
+            raise DepsegError(f"The name {sample.name} fits several frames: give the labelled ones with --images")
+        for record in [*by_id[identity], *(by_name if len(by_name) == 1 else [])]:
             if record in by_id[record.id]:
                 pairs[sample] = record
                 by_id[record.id].remove(record)
@@ -80,12 +86,14 @@ class Evaluation:
         unknown = [
             name for i, name in self.predictions.classes.names.items() if self.table[i] not in self.scores.classes.ids
         ]
+        unseen = sum(not sample.has_frame for sample in self.pairs)
         return [
             f"Scored {len(self.pairs)} frames. Only predicted: {self.only_predicted}. "
             f"Only labelled: {self.only_labelled}",
             f"{self.in_bank} of them were in the bank or training set"
             + ", which flatters the scores" * bool(self.in_bank),
             *[f"Predicted classes that the data set lacks count as misses: {some(unknown)}"] * bool(unknown),
+            *[f"{unseen} labels came without their frames, and were matched by name alone"] * bool(unseen),
         ]
 
     def to_json(self) -> dict[str, Any]:
@@ -101,8 +109,9 @@ def evaluate(predictions: Predictions, dataset: Dataset, only: Sequence[str | in
     records, table = list(predictions), _class_table(predictions.classes, dataset.classes)
     score_matrices([], dataset.classes, only)  # a misspelt class stops us before any frame is read
     if not (pairs := pair_frames(records, dataset)):
+        sign = "pixels" if any(sample.has_frame for sample in dataset) else "name"
         raise DepsegError(
-            f"None of the {len(records)} frames in {predictions.folder} has the pixels of a labelled frame"
+            f"None of the {len(records)} frames in {predictions.folder} has the {sign} of a labelled frame"
         )
 
     def compare(sample: Sample) -> np.ndarray:

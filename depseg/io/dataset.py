@@ -30,6 +30,7 @@ class Sample:
     source: Path | Callable[[], np.ndarray] = field(repr=False)  # the image file, or what gives the frame
     decode: Callable[[], tuple[np.ndarray, dict[str, int]]] = field(repr=False)  # class ids, and stray pixel counts
     origin: str = ""  # the file that the labels come from, for messages
+    has_frame: bool = True  # if not, `image` says how to supply it
 
     def image(self) -> np.ndarray:
         return read_frame(self.source) if isinstance(self.source, Path) else self.source()

@@ -9,6 +9,8 @@ __all__ = ['WRITERS', 'export_dataset']
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from tqdm import tqdm
+
 from ..core import DepsegError
 from .archives import stays_inside
 from .dataset import Dataset
@@ -26,7 +28,7 @@ WRITERS = {"cvat": write_cvat, "coco": write_coco, "yolo": write_yolo, "labelme"
 # %% ../../nbs/io/exports.ipynb #46bf6951
 def _files(dataset: Dataset, format: str, writing: Writing) -> Files:
     seen = set()
-    for name, content in WRITERS[format](dataset, writing):
+    for name, content in tqdm(WRITERS[format](dataset, writing), "Writing", unit=" files", disable=None, delay=2):
         if not stays_inside(name) or name.casefold() in seen:
             raise DepsegError(f"The export cannot hold a file called {name}, or would hold two: rename that frame")
         seen.add(name.casefold())

@@ -70,6 +70,8 @@ def _read_bare_masks(pairing: Pairing, reading: Reading, values: Mapping[str, Ma
 # %% ../../nbs/io/readers.ipynb #02b6abb3
 def _read_masks(files: Sequence[Path], pairing: Pairing, reading: Reading) -> Dataset:
     root, plain = reading.root, pairing.format == "folder"
+    if root / "manifest.json" in files and (root / "records").is_dir():
+        raise DepsegError(f"{root} holds predictions, not labels: `depseg export` turns them into a data set")
     if not pairing.masks and any(path.suffix.lower() == ".xml" for path in files):
         raise DepsegError(f'{root} holds XML, which is not read: export it as "Segmentation mask 1.1" or "COCO 1.0"')
     values, above = (
@@ -145,6 +147,8 @@ def open_dataset(
         frames_root, frames = _contents(Path(images))
         pictures = _pictures(frames_root, frames, pair_files(frames_root, frames))
     values = read_class_file(Path(classes)) if classes else _class_values(root, files, ["classes.json"])
+    if not values and is_role(root.resolve().name) and (above := root.resolve().with_name("classes.json")).is_file():
+        values = read_class_file(above)
     reading = Reading(root, pictures, values, bool(classes), unlabelled == "ignore", need_frames)
     dataset = _read(files, pairing, reading, path.is_file() and path.suffix.lower() != ".zip")
     return dataset.subset(replace(sample, video=video) for sample in dataset) if video else dataset

@@ -6,9 +6,18 @@ import json
 def test_segment_then_evaluate(depseg_command, tiny_bank_file, phantom_folder, tmp_path):
     depseg_command("segment", phantom_folder, "--bank", tiny_bank_file, "--out", tmp_path / "run")
     output = depseg_command(
-        "evaluate", tmp_path / "run", phantom_folder, "--only", "liver, 3", "--json", tmp_path / "s.json"
+        "evaluate",
+        tmp_path / "run",
+        phantom_folder,
+        "--only",
+        "liver, 3",
+        "--json",
+        tmp_path / "s.json",
+        "--html",
+        tmp_path / "r.html",
     )
     scores = json.loads((tmp_path / "s.json").read_text())
     assert (list(scores["classes"]), scores["frames"], scores["in_bank"]) == (["liver", "fat"], 6, 6)
     assert f"mIoU {scores['miou']:.1f}" in output
+    assert f"mIoU {scores['miou']:.1f}" in (tmp_path / "r.html").read_text()
     assert scores["miou"] > 80

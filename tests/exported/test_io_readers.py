@@ -54,6 +54,14 @@ def test_a_class_file_gives_an_export_its_ids(phantom_folder, tmp_path, format):
         open_dataset(tmp_path / "export", listed)
 
 
+def test_the_inner_folders_of_an_export(phantom_folder, tmp_path):
+    for format in ("labelme", "coco"):
+        export_dataset(open_dataset(phantom_folder), format, tmp_path / format)
+    assert open_dataset(tmp_path / "labelme/images").classes == PHANTOM_CLASSES
+    with pytest.raises(DepsegError, match="give the folder above"):
+        open_dataset(tmp_path / "coco/annotations")
+
+
 def test_clutter_is_passed_over_and_order_is_natural(tmp_path):
     write_phantom(tmp_path, [0], 1, (20, 30))
     for kind in ("images", "masks"):

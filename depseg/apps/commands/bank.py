@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from .options import ClassFile, DatasetPath, Device, EncoderName, Precision, Unlabelled
+from .options import ClassFile, DatasetPath, Device, EncoderName, Images, Precision, Unlabelled
 from ...core import DepsegError
 
 # %% ../../../nbs/apps/commands/bank.ipynb #715bbe00
@@ -24,6 +24,7 @@ def register(
     ] = None,
     encoder: EncoderName = None,
     unlabelled: Unlabelled = "background",
+    images: Images = None,
     video: Annotated[str | None, Option(metavar="NAME", help="The one video that all these frames are from.")] = None,
     device: Device = "auto",
     precision: Precision = "auto",
@@ -36,7 +37,7 @@ def register(
     from depseg.io.files import locked
     from depseg.io.readers import open_dataset
 
-    frames = open_dataset(dataset, classes, unlabelled, video)
+    frames = open_dataset(dataset, classes, unlabelled, video, images)
     print(survey(frames), flush=True)
     from depseg.stages.bank import Bank
 

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import ClassFile, DatasetPath, Unlabelled, listed
+from .options import ClassFile, DatasetPath, Images, Unlabelled, listed
 
 # %% ../../../nbs/apps/commands/evaluate.ipynb #960b0451
 def evaluate(
@@ -21,8 +21,10 @@ def evaluate(
     json_file: Annotated[
         Path | None, Option("--json", metavar="FILE", help="Write the scores and confusion matrix.")
     ] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a report. It shows some of the frames.")] = None,
     classes: ClassFile = None,
     unlabelled: Unlabelled = "background",
+    images: Images = None,
 ) -> None:
     """Score predictions against labelled frames.
 
@@ -33,9 +35,12 @@ def evaluate(
     from depseg.io.files import write_json
     from depseg.io.predictions import Predictions
     from depseg.io.readers import open_dataset
+    from depseg.reports.html import write_report
 
-    run, frames = Predictions(predictions), open_dataset(dataset, classes, unlabelled)
-    print(survey(frames), end="\n\n", flush=True)
+    run, frames = Predictions(predictions), open_dataset(dataset, classes, unlabelled, images=images, need_frames=False)
+    print(found := survey(frames), end="\n\n", flush=True)
     print(evaluation := runs.evaluate(run, frames, listed(only)))
     if json_file:
         write_json(json_file, evaluation.to_json())
+    if html:
+        write_report(html, evaluation, dataset.resolve().name, found.problems)

@@ -160,6 +160,8 @@ def _no_frame(root: Path, names: Sequence[str]) -> np.ndarray:
     raise DepsegError(
         f"{root} has no image for {some(names)}. "
         'Export again with the images ("Save images" in CVAT), or name their folder with --images'
+        + ", or give the folder above this one"
+        * is_role(root.name)
     )
 
 # %% ../../../nbs/io/formats/annotations.ipynb #06b6bbe9
@@ -186,6 +188,7 @@ def samples_of(
             frame or partial(_no_frame, reading.root, [name]),
             decode,
             str(origin),
+            frame is not None,
         )
         for name, origin, frame, decode in entries
     ]
