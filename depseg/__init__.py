@@ -10,6 +10,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from depseg.adaptations.fitting import fit as fit
+    from depseg.adaptations.fitting import load_model as load_model
     from depseg.core import ClassSet as ClassSet
     from depseg.core import DepsegError as DepsegError
     from depseg.core import Result as Result
@@ -26,6 +28,8 @@ _HOMES = {
     "Result": "core",
     "Segmenter": "methods.segmenter",
     "VideoSettings": "methods.video",
+    "fit": "adaptations.fitting",
+    "load_model": "adaptations.fitting",
     "open_dataset": "io.readers",
     "segment_video": "methods.video",
 }

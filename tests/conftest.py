@@ -45,6 +45,18 @@ def tiny_encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_resnet(tmp_path_factory):
+    """The folder of a randomly initialised timm ResNet with five narrow stages."""
+    import timm
+    import torch
+
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("tiny-resnet")
+    timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
 def tiny_sam1(tmp_path_factory):
     """The folder of a randomly initialised first-generation SAM. Its masks are noise, but come in milliseconds."""
     import torch

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ..adaptations.fitting import load_model
 from ..core import DepsegError, Result, legend, overlay
 from ..io.files import ahead, atomic, prefetch, write_json
 from ..io.frames import frame_id, read_frame
@@ -49,6 +50,16 @@ class Recipe:
 @lru_cache(1)
 def segmenter_for(recipe: Recipe) -> Segmenter:
     """A process loads its models once."""
+    if recipe.kind == "model":
+        model = load_model(
+            recipe.file,
+            recipe.device,
+            recipe.precision,
+            encoder=recipe.encoder,
+            sam=recipe.sam,
+            open_bank=lambda file: Segmenter(Bank.load(file, recipe.encoder, recipe.device, recipe.precision)).method,
+        )
+        return Segmenter(model, recipe.method)
     bank = Bank.load(recipe.file, recipe.encoder, recipe.device, recipe.precision)
     return Segmenter(bank, recipe.method, depth=recipe.depth, sam=recipe.sam or DEFAULT_SAM)
 

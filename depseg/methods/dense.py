@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from ..core import IGNORE
-from ..models.runtime import Replayed, Runtime, resize
+from ..models.runtime import Replayed, Runtime
 from ..stages.bank import Bank
 from ..stages.bank_format import BankFrame
 from ..stages.edges import EdgeSettings, onto_edges
+from ..stages.field_of_view import black_border
 from ..stages.prediction import Prediction
 from ..stages.solve import match
 from ..stages.tokens import Tokens, tokenize
@@ -69,9 +69,7 @@ class Dense:
         probabilities = onto_edges(self.scores(tokens), tokens.box, frames, self.settings.edges)
         if self.knows_border:
             return probabilities
-        size = probabilities.shape[2], probabilities.shape[3]
-        outside = functional.interpolate(tokens.view, size, mode="bilinear") < 1
-        border = outside & (resize(frames, size).amax(1, keepdim=True) < 0.12)
+        border = black_border(frames, tokens.view, (probabilities.shape[2], probabilities.shape[3]))
         return torch.cat([probabilities * ~border, border], 1)
 
     def _run(self, frames: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -66,6 +66,10 @@ class Segmenter:
         if isinstance(source, str | Path):
             raise DepsegError(f"Segmenter takes a bank, not its path: use Segmenter(Bank.load({str(source)!r}))")
         runtime = Runtime.pick(device or "auto", precision or "auto") if device or precision else source.runtime
+        if not isinstance(source, Bank) and runtime != source.runtime:
+            raise DepsegError("A model stays where it was loaded: give the device and precision to load_model or fit")
+        if not isinstance(source, Bank) and (method != "dense" or settings is not None):
+            raise DepsegError("A model is its own method: the choice of method and its settings are for a bank")
         builders: dict[str, Callable[[Bank], Method]] = {
             "dense": lambda bank: Dense(bank, runtime, settings),
             "refined": lambda bank: Refined(bank, runtime, settings, sam),

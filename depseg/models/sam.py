@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from ..core import DepsegError
 from .runtime import Replayed, Runtime, Size, resize, standardise
-from .weights import load_pretrained, locate, model_name, model_type
+from .weights import fingerprint, load_pretrained, locate, model_name, model_type
 
 DEFAULT_SAM = "facebook/sam2.1-hiera-tiny"
 
@@ -53,7 +53,8 @@ class Sam:
         if (kind := model_type(folder)) not in ("sam", "sam2", "sam2_video"):
             raise DepsegError(f"{name} is a {kind} model, not SAM or SAM 2")
         self.name, self.runtime, self.padded = name, runtime, kind == "sam"
-        self.model = runtime.freeze(load_pretrained("SamModel" if self.padded else "Sam2Model", folder))
+        model = load_pretrained("SamModel" if self.padded else "Sam2Model", folder)
+        self.fingerprint, self.model = fingerprint(model), runtime.freeze(model)
         self.side = self.model.config.prompt_encoder_config.image_size
         self.parameter_count = sum(parameter.numel() for parameter in self.model.parameters())
         self._embed, self._decode = Replayed(self._run_encoder), Replayed(self._run_decoder, capacity=16)

@@ -15,8 +15,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..models.encoder import Encoder
-from ..models.runtime import Size, resize, within
-from .field_of_view import crop, find_view
+from ..models.runtime import Size
+from .field_of_view import crop, crop_to_view
 
 # %% ../../nbs/stages/tokens.ipynb #b6f7c609
 @dataclass(frozen=True)
@@ -56,9 +56,7 @@ class Tokens(NamedTuple):
 def tokenize(frames: Tensor, encoder: Encoder, settings: TokenSettings) -> Tokens:
     """Encode (B, 3, H, W) frames."""
     rows, columns = token_grid(frames.shape[2:], settings.count)
-    size = rows * encoder.patch, columns * encoder.patch
-    view = find_view(frames)
-    pixels = crop(resize(frames, within(frames.shape[2:], 1.36 * size[0] * size[1])), view.box, size)
+    pixels, view = crop_to_view(frames, (rows * encoder.patch, columns * encoder.patch))
     parts = encoder(pixels, settings.blocks, settings.attention)
     features = torch.cat([functional.normalize(part.float(), dim=-1) for part in parts], -1)
     return Tokens(features, parts[len(settings.blocks) - 1], view.mask, view.box)

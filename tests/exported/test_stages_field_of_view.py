@@ -6,7 +6,12 @@ import torch
 
 from depseg.io.phantom import phantom
 from depseg.models.runtime import Runtime, resize
-from depseg.stages.field_of_view import cell_counts, crop, find_view, uncrop
+from depseg.stages.field_of_view import (
+    cell_counts,
+    crop,
+    find_view,
+    uncrop,
+)
 
 
 def view_of(image):
