@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from tqdm.auto import tqdm
 
 from .chunks import Chunk, Job, Recipe, segmenter_for
 from .cluster import Here, workforce
-from .resume import check_folder, is_done, is_written, open_folder
+from .resume import check_folder, is_done, is_written, open_folder, tidy_folder
 from ..core import ClassSet, DepsegError
 from ..io.files import ahead, atomic, csv_text, digest, file_digest, locked
 from ..io.frames import frame_size
@@ -31,6 +31,7 @@ from ..io.predictions import Predictions
 from ..io.recording import join_videos
 from ..io.sources import Source, find_sources
 from ..io.video import Video, parse_time
+from ..methods.video import VideoSettings
 from ..reports.timeline import timeline
 
 # %% ../../nbs/apps/batch.ipynb #8321b434
@@ -64,7 +65,7 @@ def _video_chunks(source: Source, video: Video, selection: Selection, length: in
         raise DepsegError(f"{source.path} has no frames in that time range: it ends at {video.times[-1]:.1f} s")
     origin = float(video.times[numbers[0]])
     return [
-        Chunk([source], at // length, video, numbers[at : at + length], numbers[max(0, at - warm_up) : at], at, origin)
+        Chunk([source], at // length, video, numbers[at : at + length], numbers[max(0, at - warm_up) : at], origin)
         for at in range(0, len(numbers), length)
     ]
 
@@ -92,17 +93,20 @@ def _disk_needed(job: Job, chunks: Sequence[Chunk]) -> float:
     return total
 
 # %% ../../nbs/apps/batch.ipynb #338acc09
-def _estimate(job: Job, chunks: Sequence[Chunk], force: Here, say: Callable[[str], object]) -> None:
-    count, needed, seconds = sum(map(len, chunks)), _disk_needed(job, chunks), 0.0
-    for source in [source for chunk in chunks[:3] for source in chunk.sources[:3]]:
-        with suppress(DepsegError):  # a bad file is reported when its turn comes
-            seconds = count * force.call(_trial, job.recipe, source) / force.size
-            break
-    free = shutil.disk_usage(next(path for path in (job.out, *job.out.parents) if path.exists())).free
-    say(f"{count:,} frames to do: about {timedelta(seconds=round(seconds))} and {needed / 1e6:,.1f} MB")
-    if needed > free:
+def _estimate(job: Job, chunks: Sequence[Chunk], force: Here, say: Callable[[str], object] | None) -> None:
+    count, needed = sum(map(len, chunks)), _disk_needed(job, chunks)
+    if say:
+        seconds = 0.0
+        for source in [source for chunk in chunks[:3] for source in chunk.sources[:3]]:
+            with suppress(DepsegError):  # a bad file is reported when its turn comes
+                seconds = count * force.call(_trial, job.recipe, source) / force.size
+                break
+        bound = "about" if job.video.stride == 1 else "at most"
+        say(f"{count:,} frames to do: {bound} {timedelta(seconds=round(seconds))}, and about {needed / 1e6:,.1f} MB")
+    if needed > (free := shutil.disk_usage(next(p for p in (job.out, *job.out.parents) if p.exists())).free):
         raise DepsegError(
-            f"Only {free / 1e6:,.0f} MB are free at {job.out}: make room, or ask for less with --write or --fps"
+            f"The run needs about {needed / 1e6:,.0f} MB, and only {free / 1e6:,.0f} MB are free at {job.out}: "
+            "make room, or ask for less with --write or --fps"
         )
 
 # %% ../../nbs/apps/batch.ipynb #6c0802b7
@@ -163,26 +167,52 @@ def _identify(recipe: Recipe) -> tuple[dict[str, Any], ClassSet]:
     segmenter = segmenter_for(recipe)
     return segmenter.provenance, segmenter.method.classes
 
+# %% ../../nbs/apps/batch.ipynb #5ba96ba3
+@dataclass
+class _Plan:
+    chunks: list[Chunk] = field(default_factory=list)  # still to do
+    videos: dict[str, list[Chunk]] = field(default_factory=dict)  # all the chunks of each
+    kept: int = 0
+    problems: list[str] = field(default_factory=list)
+
 # %% ../../nbs/apps/batch.ipynb #dcc3c42f
-def _plan(
-    job: Job, sources: Sequence[Source], selection: Selection, stale: list[str] | None
-) -> tuple[list[Chunk], dict[str, list[Chunk]], int, list[str]]:
-    """The chunks to do, all the chunks of each video, the number of frames in all, and the problems met."""
-    length, videos, problems = selection.chunk or (1000 if job.provenance["device"] == "cuda" else 100), {}, []
-    for source in (source for source in sources if source.is_video):
-        try:
-            videos[source.name] = _video_chunks(source, video := Video(source.path), selection, length, 0)
-            problems += [video.damage] if video.damage else []
-        except DepsegError as error:
-            problems.append(str(error))
+def _plan(job: Job, sources: Sequence[Source], selection: Selection, stale: list[str] | None) -> _Plan:
+    plan, length = _Plan(), selection.chunk or (1000 if job.provenance["device"] == "cuda" else 100)
     run = Predictions(job.out) if stale is not None and Predictions.is_run(job.out) else None
     sound = set(run.sources) - set(stale or ()) if run else set()
     images = [source for source in sources if not source.is_video]
     todo = [s for s in images if not (run and s.name in sound and any(is_written(job, r) for r in run.of(s.name)))]
-    groups = (todo[at : at + length // 2 + 1] for at in range(0, len(todo), length // 2 + 1))
-    chunks = [Chunk(group, digest([source.name for source in group])) for group in groups]
-    chunks += [c for name, own in videos.items() for c in own if not (name in sound and is_done(job, c))]
-    return chunks, videos, len(images) + sum(len(chunk) for own in videos.values() for chunk in own), problems
+    size = max(1, length // 4)
+    for group in (todo[at : at + size] for at in range(0, len(todo), size)):
+        plan.chunks.append(Chunk(group, digest([source.name for source in group])))
+    for source in (source for source in sources if source.is_video):
+        try:
+            video = Video(source.path)
+            own = plan.videos[source.name] = _video_chunks(source, video, selection, length, job.video.warm_up)
+            plan.chunks += [chunk for chunk in own if not (source.name in sound and is_done(job, chunk))]
+            plan.problems += [video.damage] if video.damage else []
+        except DepsegError as error:
+            plan.problems.append(str(error))
+    plan.kept = len(images) + sum(len(c) for own in plan.videos.values() for c in own) - sum(map(len, plan.chunks))
+    return plan
+
+# %% ../../nbs/apps/batch.ipynb #1bccd259
+def _carry_out(job: Job, plan: _Plan, force: Here, progress: bool) -> Report:
+    left, total = Counter(chunk.sources[0].name for chunk in plan.chunks), plan.kept + sum(map(len, plan.chunks))
+    for name in plan.videos.keys() - left.keys():
+        _join(job, plan.videos[name])
+    problems, segmented = list(plan.problems), 0
+    with tqdm(None, "Segmenting", total, initial=plan.kept, unit="frame", disable=not progress) as bar:
+        for chunk, (frames, found) in force.run(job, plan.chunks, bar.update):
+            problems, segmented = problems + found, segmented + frames
+            left[name := chunk.sources[0].name] -= 1
+            if name in plan.videos and not left[name]:
+                _join(job, plan.videos[name])
+    tidy_folder(job.out)
+    run = Predictions(job.out)
+    if "areas" in job.write or (job.out / "areas.csv").exists():
+        _write_areas(run)
+    return Report(segmented, plan.kept, problems, Counter(flag for record in run for flag in record.flags))
 
 # %% ../../nbs/apps/batch.ipynb #261028d7
 def segment_files(
@@ -192,6 +222,7 @@ def segment_files(
     *,
     write: Iterable[str] = DEFAULT_OUTPUTS,
     selection: Selection | None = None,
+    video: VideoSettings | None = None,
     workers: int = 0,
     scheduler: str | None = None,
     overwrite: bool = False,
@@ -203,42 +234,22 @@ def segment_files(
 
     `say` gets the estimate, and turns the progress bar on.
     """
-    out, file, kinds, selection = (
-        Path(out).absolute(),
-        Path(file).absolute(),
-        frozenset(write),
-        selection or Selection(),
-    )
-    if not kinds or kinds - OUTPUTS.keys():
-        raise DepsegError(
-            f"Cannot write {', '.join(sorted(kinds - OUTPUTS.keys())) or 'nothing'}: choose from {', '.join(OUTPUTS)}"
-        )
-    if not file.is_file():
-        raise DepsegError(f"There is no bank or model file {file}")
-    recipe, sources = Recipe(file, file_digest(file), **options), find_sources(inputs)
-    with workforce(workers, scheduler) as force, locked(out / "manifest.json") if not dry_run else nullcontext():
+    folder, kinds = Path(out).absolute(), frozenset(write)
+    if unknown := sorted(kinds - OUTPUTS.keys()) or not kinds:
+        raise DepsegError(f"Cannot write {unknown if kinds else 'nothing'}: choose from {', '.join(OUTPUTS)}")
+    selection, video = selection or Selection(), video or VideoSettings()
+    taken = {"choice of frames": selection.describe(), "stride or fusion": asdict(video)}
+    recipe, sources = Recipe.of(Path(file), **options), find_sources(inputs)
+    with workforce(workers, scheduler) as force:
         provenance, classes = force.call(_identify, recipe)
-        job, settings = Job(recipe, out, kinds, provenance), {**provenance, "frames taken": selection.describe()}
+        job, settings = Job(recipe, folder, kinds, provenance, video), provenance | taken
         digests = dict(zip((source.name for source in sources), ahead(_digest_of, sources)))
-        stale = check_folder(out, settings, digests, overwrite)
-        chunks, videos, total, problems = _plan(job, sources, selection, stale)
-        count = sum(map(len, chunks))
-        if dry_run or count >= 100:
-            _estimate(job, chunks, force, say or print)
-        if dry_run:
-            return Report(0, total - count, problems)
-        open_folder(out, settings, classes, sources, digests, stale)
-        left = Counter(chunk.sources[0].name for chunk in chunks)
-        for name in videos.keys() - left.keys():
-            _join(job, videos[name])
-        with tqdm(None, "Segmenting", total, initial=total - count, unit="frame", disable=not say) as bar:
-            for chunk, found in force.run(job, chunks, bar.update):
-                problems += found
-                left[name := chunk.sources[0].name] -= 1
-                if name in videos and not left[name]:
-                    _join(job, videos[name])
-        if "areas" in kinds:
-            _write_areas(Predictions(out))
-        flags = Counter(flag for record in Predictions(out) for flag in record.flags)
-        shutil.rmtree(out / ".parts") if (out / ".parts").is_dir() and not any((out / ".parts").glob("[!.]*")) else None
-    return Report(bar.n - (total - count) if say else count, total - count, problems, flags)
+        with nullcontext() if dry_run else locked(folder / "manifest.json"):
+            stale = check_folder(folder, settings, digests, overwrite)
+            plan = _plan(job, sources, selection, stale)
+            long = sum(map(len, plan.chunks)) >= 100
+            _estimate(job, plan.chunks, force, say or print if dry_run else say if long else None)
+            if dry_run:
+                return Report(0, plan.kept, plan.problems)
+            open_folder(folder, settings, classes, sources, digests, stale)
+            return _carry_out(job, plan, force, bool(say))

@@ -5,13 +5,16 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/apps/cli.ipynb #5b075b91
+# %% ../../nbs/apps/cli.ipynb #6ea0d23a
+import gc
 import io
+import os
 import sys
 
 import typer
 
 from .commands.bank import bank, register
+from .commands.bench import bench
 from .commands.demo import demo
 from .commands.download import download
 from .commands.evaluate import evaluate
@@ -37,12 +40,16 @@ for _command in (
     suggest,
     export,
     download,
+    bench,
 ):
     app.command()(_command)
 app.add_typer(bank, name="bank")
 
 # %% ../../nbs/apps/cli.ipynb #a156fafb
 def main() -> None:
+    gc.set_threshold(50_000)  # importing torch makes millions of objects, and none is garbage
+    if not sys.stderr.isatty():
+        os.environ.setdefault("TQDM_MININTERVAL", "10")  # keep logs short
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that the terminal's encoding lacks
     try:

@@ -17,7 +17,7 @@ from uuid import uuid4
 
 import torch
 
-from .chunks import Chunk, Job, run_chunk
+from .chunks import Chunk, Job, Outcome, run_chunk
 from ..core import DepsegError, require
 
 # %% ../../nbs/apps/cluster.ipynb #8f43ef36
@@ -31,8 +31,8 @@ class Here:
 
     def run(
         self, job: Job, chunks: Sequence[Chunk], advance: Callable[[int], object]
-    ) -> Iterator[tuple[Chunk, list[str]]]:
-        """Each chunk as it is finished, with its problems."""
+    ) -> Iterator[tuple[Chunk, Outcome]]:
+        """Each chunk as it is finished."""
         for chunk in chunks:
             yield chunk, run_chunk(job, chunk, lambda: advance(1))
 
@@ -61,13 +61,15 @@ class Cluster(Here):
 
     def run(
         self, job: Job, chunks: Sequence[Chunk], advance: Callable[[int], object]
-    ) -> Iterator[tuple[Chunk, list[str]]]:
+    ) -> Iterator[tuple[Chunk, Outcome]]:
         distributed, waiting, running = require("distributed", "cluster"), deque(chunks), dict[Any, Chunk]()
         while waiting or running:
             while waiting and len(running) < 2 * max(1, len(self.client.nthreads())):  # memory stays flat
                 running[self._submit(run_chunk, job, waiting[0])] = waiting[0]
                 waiting.popleft()
-            for future in distributed.wait(list(running), return_when="FIRST_COMPLETED").done:
+            with self.client.as_current():
+                done = distributed.wait(list(running), return_when="FIRST_COMPLETED").done
+            for future in done:
                 advance(len(chunk := running.pop(future)))
                 yield chunk, future.result()
 

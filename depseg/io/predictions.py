@@ -33,7 +33,6 @@ class Record:
 
     source: str  # the name of its image or video
     frame: int | None  # its number in a video
-    position: int  # its place among the frames that were taken from that video
     time: float | None  # seconds into it
     id: str  # a hash of its pixels
     in_bank: bool  # the method had seen its labels
@@ -73,7 +72,8 @@ class Predictions:
         self.settings: dict[str, Any] = self.manifest["settings"]
         self.classes = ClassSet.from_json(self.manifest["classes"])
         self.sources = {name: Source(name, Path(entry["path"])) for name, entry in self.manifest["sources"].items()}
-        self._open = lru_cache(4)(self._open_video)
+        self._open = lru_cache(4)(lambda source: Video(self.source_file(source)))
+        self._positions = lru_cache(4)(lambda source: {record.frame: at for at, record in enumerate(self.of(source))})
 
     @staticmethod
     def is_run(folder: Path) -> bool:
@@ -105,9 +105,6 @@ class Predictions:
                 return path
         raise DepsegError(f"{entry['path']} has been moved or changed since it was segmented")
 
-    def _open_video(self, source: str) -> Video:
-        return Video(self.source_file(source))
-
     def image(self, record: Record) -> np.ndarray:
         if record.frame is None:
             return read_frame(self.source_file(record.source))
@@ -119,7 +116,7 @@ class Predictions:
             return _read_grey(single)
         if record.frame is None or not archive.exists():
             raise DepsegError(f"{self.folder} has no mask for {record.name}: run `depseg segment` again, writing masks")
-        return next(read_masks(archive, [record.position]))
+        return next(read_masks(archive, [self._positions(record.source)[record.frame]]))
 
     def confidence(self, record: Record) -> np.ndarray | None:
         """(H, W) from 0 to 1, if it was written."""

@@ -87,7 +87,7 @@ class Trace:
     def descriptors(self) -> np.ndarray:
         if self.settings.match.descriptor == "colour":
             return colour_descriptors(self.segments, self.image)
-        return pooled_descriptors(self.segments, self.tokens.last[0].cpu().numpy(), self.tokens.box[0].cpu().numpy())
+        return pooled_descriptors(self.segments, self.tokens.last[0], self.tokens.box[0].cpu().numpy())
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -121,9 +121,9 @@ class Paper:
 
     def paint(self, segments: np.ndarray, scores: np.ndarray) -> Tensor:
         """(channels, h, w) probabilities from the class scores of each segment."""
-        table = functional.pad((torch.from_numpy(scores) / 0.02).softmax(1), (0, 1))
-        table[0] = functional.one_hot(torch.tensor(len(self.ids) - 1)) * 1e-3
-        return table.T.to(self.runtime.device)[:, torch.from_numpy(segments).to(self.runtime.device)]
+        table = functional.pad((torch.from_numpy(scores).to(self.runtime.device) / 0.02).softmax(1), (0, 1))
+        table[0, :-1], table[0, -1] = 0, 1e-3
+        return table.T[:, torch.from_numpy(segments).to(self.runtime.device)]
 
     def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
         traces = (Trace(self, image, path) for image, path in zip(images, paths or [None] * len(images)))

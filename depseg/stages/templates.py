@@ -5,12 +5,15 @@
 # %% auto #0
 __all__ = ['unit', 'pooled_descriptors', 'colour_descriptors', 'Templates', 'frame_templates', 'MatchSettings', 'class_scores']
 
-# %% ../../nbs/stages/templates.ipynb #4c67ffd9
+# %% ../../nbs/stages/templates.ipynb #7cfc373c
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import cv2
 import numpy as np
+import torch
+from torch import Tensor
 
 from ..core import IGNORE, DepsegError
 from .field_of_view import cell_counts
@@ -21,11 +24,11 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
 
 # %% ../../nbs/stages/templates.ipynb #a7461000
-def pooled_descriptors(regions: np.ndarray, tokens: np.ndarray, box: np.ndarray) -> np.ndarray:
+def pooled_descriptors(regions: np.ndarray, tokens: np.ndarray | Tensor, box: np.ndarray) -> np.ndarray:
     """(regions.max() + 1, D) the descriptor of each number in a map, from (rows, columns, D) tokens of its `box`."""
-    counts = cell_counts(regions, box, tokens.shape[:2])
-    shrunk = (counts / counts.sum(axis=0).clip(1)).astype(np.float32)
-    return unit(shrunk @ tokens.reshape(-1, tokens.shape[2]))  # dividing by Z would not change the direction
+    grid, counts = torch.as_tensor(tokens), cell_counts(regions, box, (tokens.shape[0], tokens.shape[1]))
+    shrunk = torch.from_numpy(counts.astype(np.float32) / counts.sum(axis=0).clip(1).astype(np.float32)).to(grid)
+    return unit((shrunk @ grid.flatten(0, 1)).cpu().numpy())  # dividing by Z would not change the direction
 
 # %% ../../nbs/stages/templates.ipynb #e9044f15
 def colour_descriptors(regions: np.ndarray, image: np.ndarray) -> np.ndarray:
@@ -70,17 +73,25 @@ class MatchSettings:
         if self.descriptor not in ("pooled", "colour") or self.top_k < 1 or not 0 < self.fraction <= 1:
             raise DepsegError(f"{self} needs a descriptor of pooled or colour, top_k from 1 and a fraction up to 1")
 
+# %% ../../nbs/stages/templates.ipynb #657bbae7
+@lru_cache(2)
+def _drawn(templates: Templates, settings: MatchSettings) -> tuple[Tensor, list[int]]:
+    """The (N, D) vectors to compare with, class after class, and how many each class has."""
+    known, groups = templates.colours if settings.descriptor == "colour" else templates.pooled, []
+    for class_id in np.unique(templates.ids).tolist():
+        rows = np.random.default_rng([settings.seed, class_id]).permutation(np.flatnonzero(templates.ids == class_id))
+        drawn = known[rows[: max(1, round(settings.fraction * len(rows)))]].astype(np.float32)
+        prototype = unit(drawn.mean(axis=0, keepdims=True))  # all that the baseline keeps of a class
+        groups.append(prototype if settings.descriptor == "colour" else drawn)
+    return torch.from_numpy(np.concatenate(groups)), list(map(len, groups))
+
 # %% ../../nbs/stages/templates.ipynb #731a463e
 def class_scores(descriptors: np.ndarray, templates: Templates, settings: MatchSettings) -> np.ndarray:
     """(J, C) scores for the classes that have templates, in order of id. They are divided by k, to read as cosines."""
-    ids, scores = np.unique(templates.ids), []
-    known = templates.colours if settings.descriptor == "colour" else templates.pooled
-    for class_id in ids.tolist():
-        rows = np.random.default_rng([settings.seed, class_id]).permutation(np.flatnonzero(templates.ids == class_id))
-        drawn = known[rows[: max(1, round(settings.fraction * len(rows)))]].astype(np.float32)
-        if settings.descriptor == "colour":  # the baseline compares with each class's one prototype
-            scores.append(unit(descriptors) @ unit(drawn.mean(axis=0)))
-        else:
-            best = np.sort(descriptors @ drawn.T)[:, -settings.top_k :]
-            scores.append(best.sum(axis=1) / (settings.top_k if settings.literal else best.shape[1]))
+    vectors, counts = _drawn(templates, settings)
+    cosines, scores = (torch.from_numpy(unit(descriptors)).float() @ vectors.T).numpy(), []
+    for own in np.split(cosines, np.cumsum(counts)[:-1], axis=1):
+        best = np.sort(own)[:, -settings.top_k :]
+        literal = settings.literal and settings.descriptor == "pooled"
+        scores.append(best.sum(axis=1) / (settings.top_k if literal else best.shape[1]))
     return np.stack(scores, axis=1)

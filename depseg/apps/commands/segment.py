@@ -29,6 +29,8 @@ def segment(
     start: Annotated[str | None, Option(metavar="TIME", help="Of each video, as 90 or 1:30.")] = None,
     end: Annotated[str | None, Option(metavar="TIME")] = None,
     fps: Annotated[float | None, Option(metavar="N", help="Take only N frames a second.")] = None,
+    stride: Annotated[str, Option(metavar="N|auto", help="Encode only key frames, and carry labels by flow.")] = "1",
+    fuse: Annotated[bool, Option(help="Steady a video's labels with the frames before.")] = True,
     workers: Annotated[int, Option(metavar="N", min=0, show_default=False, help="Start N local workers.")] = 0,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Join a Dask cluster.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only estimate the time and disk space.")] = False,
@@ -45,6 +47,7 @@ def segment(
     if (file := bank or model) is None or (bank and model):
         raise DepsegError("Give either --bank or --model")
     from depseg.apps.batch import Selection, segment_files
+    from depseg.methods.video import VideoSettings
 
     report = segment_files(
         inputs,
@@ -52,6 +55,7 @@ def segment(
         file,
         write=listed(write),
         selection=Selection(start, end, fps),
+        video=VideoSettings(fuse, stride),
         workers=workers,
         scheduler=scheduler,
         overwrite=overwrite,
