@@ -1,8 +1,9 @@
 PYTHON ?= python3
+QUARTO ?= quarto
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint export lab
+.PHONY: demo test lint export lab docs
 
 .venv/base: settings.ini setup.py
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
@@ -10,7 +11,8 @@ export PATH := $(BIN):$(PATH)
 	touch $@
 
 .venv/full: .venv/base
-	$(BIN)/pip install -q -e '.[fit,lab,cluster,experiments,dev]'
+	$(BIN)/pip install -q -e '.[fit,lab,cluster,experiments,dev]' 'setuptools>=77' wheel
+	SAM2_BUILD_CUDA=0 $(BIN)/pip install -q --no-build-isolation sam2
 	touch $@
 
 demo: .venv/base
@@ -18,6 +20,7 @@ demo: .venv/base
 
 lint: .venv/full
 	$(BIN)/python tools/export.py --check
+	$(BIN)/python tools/layers.py
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -33,3 +36,8 @@ export: .venv/full
 
 lab: .venv/full
 	$(BIN)/jupyter lab nbs
+
+docs:
+	$(PYTHON) tools/pages.py
+	$(QUARTO) render _proc --quiet
+	@echo "Open _proc/_docs/index.html"

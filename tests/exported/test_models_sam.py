@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from depseg.core import DepsegError
-from depseg.models.runtime import resize
+from depseg.io.phantom import phantom
+from depseg.models.runtime import Runtime, resize
 from depseg.models.sam import load_sam
 
 
@@ -32,3 +33,22 @@ def test_the_first_sam_has_its_padding_cut_off(tiny_sam1):
 def test_another_kind_of_model_is_refused(tiny_encoder):
     with pytest.raises(DepsegError, match="not SAM"):
         load_sam(tiny_encoder)
+
+
+def test_a_meta_checkpoint_answers_as_metas_own_predictor_does(tmp_path):
+    build, predictors = pytest.importorskip("sam2.build_sam"), pytest.importorskip("sam2.sam2_image_predictor")
+    torch.manual_seed(0)
+    model = build.build_sam2("configs/sam2.1/sam2.1_hiera_t.yaml", device="cpu")
+    torch.save({"model": model.state_dict()}, tmp_path / "tuned.pt")
+    image = phantom(size=(64, 64)).image.repeat(16, 0).repeat(16, 1)
+    points, boxes = np.array([[[0.2, 0.7]], [[0.6, 0.5]]]), np.array([[0.1, 0.5, 0.4, 0.9], [0.5, 0.3, 0.7, 0.7]])
+    predictor = predictors.SAM2ImagePredictor(model)
+    predictor.set_image(image)
+    _, quality, logits = predictor.predict(points * 1024 - 0.5, np.ones((2, 1)), boxes * 1024)
+    sam = load_sam(tmp_path / "tuned.pt", Runtime.pick("cpu", "float32"))
+    found = sam.decode(sam.embed(image), points, boxes=boxes)
+    assert np.abs(found.logits.numpy() - logits).max() < 1e-3 * logits.std()
+    assert np.allclose(found.quality.numpy(), quality, atol=1e-5)
+    (tmp_path / "other.pt").write_bytes(b"not weights")
+    with pytest.raises(DepsegError, match="not a SAM 2 checkpoint"):
+        load_sam(tmp_path / "other.pt")

@@ -1,0 +1,82 @@
+project:
+  type: website
+  output-dir: _docs
+
+execute:
+  enabled: false
+
+format:
+  html:
+    theme: {light: cosmo, dark: darkly}
+    toc: true
+    html-math-method: mathml # no script from another site
+    mainfont: system-ui, sans-serif
+    code-overflow: scroll
+    grid: {body-width: 1000px}
+
+website:
+  title: depseg
+  page-navigation: true
+  sidebar:
+    style: docked
+    search: true
+    collapse-level: 1
+    contents:
+      - {href: index.ipynb, text: Home}
+      - section: Tutorials
+        contents: [tutorials/first-bank.ipynb, tutorials/annotate-a-video.ipynb]
+      - section: Manual
+        contents:
+          - manual/install.ipynb
+          - manual/your-data.ipynb
+          - manual/whole-operations.ipynb
+          - manual/commands.ipynb
+          - api.ipynb
+          - manual/speed.ipynb
+          - manual/mishaps.ipynb
+          - manual/contributing.ipynb
+      - section: Experiments
+        contents: experiments/*.ipynb
+      - section: Methods
+        contents:
+          - methods/overview.ipynb
+          - methods/paper.ipynb
+          - methods/dense.ipynb
+          - methods/refined.ipynb
+          - methods/segmenter.ipynb
+          - methods/check.ipynb
+          - methods/video.ipynb
+          - methods/suggest.ipynb
+      - section: Stages
+        contents:
+          - stages/field_of_view.ipynb
+          - stages/tokens.ipynb
+          - stages/templates.ipynb
+          - stages/prompts.ipynb
+          - stages/proposals.ipynb
+          - stages/sampling.ipynb
+          - stages/solve.ipynb
+          - stages/edges.ipynb
+          - stages/prediction.ipynb
+          - stages/bank.ipynb
+          - stages/bank_format.ipynb
+          - stages/quality.ipynb
+          - stages/flow.ipynb
+      - section: Fitted methods
+        contents: adaptations/*.ipynb
+      - section: Models
+        contents: models/*.ipynb
+      - section: Evaluation
+        contents: evaluation/*.ipynb
+      - section: Files and data sets
+        contents:
+          - core.ipynb
+          - auto: io/*.ipynb
+          - auto: io/formats/*.ipynb
+      - section: Reports
+        contents: reports/*.ipynb
+      - section: Applications
+        contents:
+          - auto: apps/*.ipynb
+          - auto: apps/commands/*.ipynb
+          - auto: apps/widgets/*.ipynb

@@ -1,0 +1,38 @@
+"""Fail if a module imports from a layer above its own, or if two modules import each other."""
+
+import ast
+import sys
+from graphlib import CycleError, TopologicalSorter
+from importlib.util import resolve_name
+from pathlib import Path
+
+LAYERS = ["core", "io", "models", "evaluation", "stages", "adaptations", "methods", "reports", "apps", "__init__"]
+
+
+def imports_of(path: Path) -> set[str]:
+    """The depseg modules that a file imports, at its top or inside a function."""
+    found = set()
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            base = resolve_name("." * node.level + (node.module or ""), ".".join(path.parent.parts))
+            is_package = Path(*base.split(".")).is_dir()
+            found |= {f"{base}.{alias.name}" for alias in node.names} if is_package else {base}
+    return {name for name in found if name.startswith("depseg.")}
+
+
+def rank(module: str) -> int:
+    layer = module.split(".")[1]
+    return LAYERS.index(layer if layer in LAYERS else "__init__")
+
+
+if __name__ == "__main__":
+    paths = [path for path in Path("depseg").rglob("*.py") if path.name != "_modidx.py"]
+    graph = {".".join(path.with_suffix("").parts): imports_of(path) for path in paths}
+    faults = [f"{module} imports {name}" for module in graph for name in graph[module] if rank(name) > rank(module)]
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        faults.append(" imports ".join(reversed(error.args[1])))
+    sys.exit("\n".join(faults) or None)

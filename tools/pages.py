@@ -1,0 +1,43 @@
+"""Lay the notebooks out in `_proc/` for Quarto: titles become front matter, and definitions and tests fold away."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+SOURCE, TARGET = Path("nbs"), Path("_proc")
+FOLDS = {"#| export": "show", "#| test": "true"}
+
+
+def page(notebook: Path) -> str:
+    document = json.loads(notebook.read_bytes())
+    first, *rest = document["cells"]
+    title, summary, text = re.split(r"\n\n> |\n\n|\Z", "".join(first["source"]) + "\n\n", maxsplit=2)
+    front = json.dumps({"title": title.removeprefix("# "), "subtitle": summary.replace("\n> ", " ")})
+    cells = [{"cell_type": "raw", "id": "front", "metadata": {}, "source": [f"---\n{front}\n---"]}]
+    for cell in [{**first, "source": text.splitlines(keepends=True)}, *rest]:
+        directive, _, code = (source := "".join(cell["source"])).partition("\n")
+        is_imports = all(re.match(r"(import|from) |\)|\s|$", line) for line in source.splitlines())
+        if cell["cell_type"] == "code" and (directive.startswith("#| default_exp") or is_imports):
+            continue
+        if directive in FOLDS:
+            name = "Tests" if directive == "#| test" else "Definition"
+            fold = "true" if code.startswith(("import ", "from ")) else FOLDS[directive]
+            cell["source"] = f"#| code-fold: {fold}\n#| code-summary: {name}\n{code}".splitlines(keepends=True)
+        cells.append(cell)
+    return json.dumps({**document, "cells": cells})
+
+
+if __name__ == "__main__":
+    shutil.rmtree(TARGET, ignore_errors=True)
+    shutil.copytree(SOURCE, TARGET, ignore=shutil.ignore_patterns(".*"))
+    sidebar, faults = (SOURCE / "_quarto.yml").read_text(encoding="utf-8"), []
+    for path in TARGET.rglob("*.ipynb"):
+        name, content = path.relative_to(TARGET), path.read_text(encoding="utf-8")
+        links = re.findall(r"\]\(([\w./-]+\.ipynb)", content)
+        faults += [f"{name} links to {link}, which is missing" for link in links if not (path.parent / link).exists()]
+        if name.as_posix() not in sidebar and f"{name.parent.as_posix()}/*" not in sidebar:
+            faults.append(f"{name} is not in the sidebar of nbs/_quarto.yml")
+        path.write_text(page(path), encoding="utf-8")
+    sys.exit("\n".join(faults) or None)
