@@ -40,7 +40,8 @@ def _output(path: Path, kind: Kind) -> Iterator[OutputContainer]:
 # %% ../../nbs/io/recording.ipynb #35817fdd
 def _add_track(file: OutputContainer, kind: Kind, height: int, width: int) -> av.VideoStream:
     if kind == "overlay":
-        options = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "50", "x264-params": "stitchable=1"}
+        repeatable = "stitchable=1:cpu-independent=1"  # the same headers in each part, and the same bytes in each run
+        options = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "50", "x264-params": repeatable}
         tags = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
         track = file.add_stream("libx264", 25, options | tags)
         track.pix_fmt, track.thread_type = "yuv420p", "FRAME"

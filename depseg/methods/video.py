@@ -37,7 +37,7 @@ class VideoSettings:
 
     fuse: bool = True
     stride: int | str = 1  # encode one frame in so many, or "auto"
-    memory: float = 0.3  # seconds over which the weight of earlier frames falls to 1/e
+    memory: float = 0.08  # seconds over which the weight of earlier frames falls to 1/e
     cut: float = 0.18  # the share of the scene that must change at once to be a cut
     gap: float = 0.5  # seconds past which two frames are unrelated, and "auto" takes a new key frame
     drift: float = 0.04  # how far the scene may move between "auto" key frames, in frame widths
@@ -51,7 +51,7 @@ class VideoSettings:
     @property
     def warm_up(self) -> int:
         """How many earlier frames a chunk needs in front, for fusion to be settled when it starts."""
-        return 12 - 12 % (self.stride if isinstance(self.stride, int) else 1) if self.fuse else 0
+        return 8 - 8 % (self.stride if isinstance(self.stride, int) else 1) if self.fuse else 0
 
 # %% ../../nbs/methods/video.ipynb #88a8fa2f
 @dataclass(eq=False)

@@ -46,7 +46,7 @@ class Motion:
     shift: float  # how far the lit scene moved on average, in frame widths
 
 # %% ../../nbs/stages/flow.ipynb #5010de2d
-def estimate_motion(earlier: np.ndarray, later: np.ndarray, tolerance: float = 5) -> Motion:
+def estimate_motion(earlier: np.ndarray, later: np.ndarray, tolerance: float = 8) -> Motion:
     """The motion between two frames from `shrink`. `tolerance` is sigma, in grey levels."""
     search = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     search.setFinestScale(1)
@@ -62,7 +62,7 @@ def estimate_motion(earlier: np.ndarray, later: np.ndarray, tolerance: float = 5
     trust = np.exp(-np.square(error.clip(max=5))) * (np.fmax(abs(x), abs(y)) < 1)
     lit = (np.maximum(before, after) > LIT / 1.5).view(np.uint8)
     shift = cv2.mean(np.hypot(flow[..., 0], flow[..., 1]), lit)[0] / _WIDTH
-    return Motion(np.stack([x, y, trust]), cv2.mean((error > 3.2).view(np.uint8), lit)[0], shift)
+    return Motion(np.stack([x, y, trust]), cv2.mean((error > 2).view(np.uint8), lit)[0], shift)
 
 # %% ../../nbs/stages/flow.ipynb #44e35ea9
 def warp(values: Tensor, field: Tensor) -> Tensor:
