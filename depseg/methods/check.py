@@ -106,7 +106,7 @@ def check_bank(bank: Bank, progress: bool = False) -> BankCheck:
     folds = groups * min(count, MAX_FOLDS) // count
     positions = {int(frame.id, 16): index for index, frame in enumerate(frames)}
     found = _held_out_predictions(bank, dict(zip(positions, folds.tolist())), progress)
-    weights = multiplicity(table, bank.contents.census)[:, None] * table.dense_shares(classes.ids)
+    weights = multiplicity(table, bank.contents.census)[:, None] * (table.owners[:, None] == classes.ids)
     matrices = np.zeros((len(frames), len(classes) + 1, len(classes)), np.float32)
     cells = np.array([positions[frame] for frame in table.frames.tolist()]) * (len(classes) + 1)
     np.add.at(matrices.reshape(-1, len(classes)), cells + np.searchsorted(classes.ids, found), weights)
