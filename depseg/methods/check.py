@@ -34,10 +34,7 @@ class BankCheck:
 
     def __repr__(self) -> str:
         width = max(map(len, self.scores.names))
-        rows = [
-            f"  {name:{width}} " + ("    -" if np.isnan(iou) else f"{iou:5.1f}")
-            for name, iou in self.scores.iou.items()
-        ]
+        rows = [f"  {name:{width}} {iou:5.1f}" for name, iou in self.scores.iou.items()]
         lines = [f"Estimated IoU, {self.how}:", *rows, f"  {'mean':{width}} {self.scores.miou:5.1f}"]
         for title, found in [
             ("Classes with too little support", self.weak),
@@ -73,48 +70,49 @@ def _weak_classes(bank: Bank, scores: Scores, several_videos: bool) -> dict[str,
             f"labelled in only {len(frames)} frame{'s' * (len(frames) > 1)}": len(frames) < 3,
             "labelled in only one video": several_videos and len({frame.video for frame in frames}) == 1,
             "too few labelled pixels": sum(frame.owned[class_id] for frame in frames) < 30,
-            "often confused with others: label more of it": scores.iou[name] < 40,
+            "often confused with others: label more of it": scores.iou.get(name, 100) < 40,
         }
         if any(reasons.values()):
             weak[name] = next(reason for reason, holds in reasons.items() if holds)
     return weak
 
 # %% ../../nbs/methods/check.ipynb #a9fe52ec
-def _suspect_frames(
-    frames: list[BankFrame], matrices: np.ndarray, folds: np.ndarray, classes: ClassSet
-) -> dict[str, str]:
-    shown = matrices.sum(axis=2) > 0  # (frames, C)
-    in_fold = np.stack([shown[folds == fold].any(axis=0) for fold in np.unique(folds)])
-    judged = matrices[..., :-1] * (in_fold.sum(axis=0) > 1)[:, None]
-    wrong = judged * ~np.eye(len(classes), dtype=bool)
-    shares = wrong.sum(axis=(1, 2)) / judged.sum(axis=(1, 2)).clip(1)
-    limit = np.median(shares) + max(0.15, 4 * np.median(np.abs(shares - np.median(shares))))
+def _suspect_frames(frames: list[BankFrame], matrices: np.ndarray, classes: ClassSet) -> dict[str, str]:
+    wrong = matrices[..., :-1] * ~np.eye(len(classes), dtype=bool)
+    shares = wrong.sum(axis=(1, 2)) / matrices.sum(axis=(1, 2)).clip(1)
     names, suspect = list(classes.names.values()), {}
-    for index in np.argsort(-shares)[: min(20, (shares > limit).sum())]:
+    for index in np.argsort(-shares)[: min(20, (shares > np.median(shares) + 0.2).sum())]:
         true, found = np.unravel_index(wrong[index].argmax(), wrong[index].shape)
         suspect[frames[index].name] = f"{shares[index]:.0%} differs; its {names[true]!r} looks like {names[found]!r}"
     return suspect
+
+# %% ../../nbs/methods/check.ipynb #ac048b21
+def _folds(frames: list[BankFrame], by_video: bool) -> tuple[np.ndarray, str]:
+    """Each frame's fold, and how they were made."""
+    groups = (
+        np.unique([frame.video for frame in frames], return_inverse=True)[1] if by_video else np.arange(len(frames))
+    )
+    count = int(groups.max()) + 1
+    how = f"leaving out each of {count} {'videos' if by_video else 'frames'} in turn"
+    how += f", in {MAX_FOLDS} groups" if count > MAX_FOLDS else ""
+    how += "" if by_video else " (there is only one video, so a new patient will score lower)"
+    return groups * min(count, MAX_FOLDS) // count, how
 
 # %% ../../nbs/methods/check.ipynb #d12bf856
 def check_bank(bank: Bank, progress: bool = False) -> BankCheck:
     """Cross-validate a bank by video, or by frame if it has only one video."""
     table, classes = bank.contents.usable_tokens(), bank.classes
     frames = sorted(bank.frames.values(), key=lambda frame: (natural_key(frame.name), frame.id))
-    several = len({frame.video for frame in frames}) > 1
-    groups = np.unique([frame.video for frame in frames], return_inverse=True)[1] if several else np.arange(len(frames))
-    count = groups.max() + 1
-    folds = groups * min(count, MAX_FOLDS) // count
+    folds, how = _folds(frames, several := len({frame.video for frame in frames}) > 1)
     positions = {int(frame.id, 16): index for index, frame in enumerate(frames)}
     found = _held_out_predictions(bank, dict(zip(positions, folds.tolist())), progress)
-    weights = multiplicity(table, bank.contents.census)[:, None] * (table.owners[:, None] == classes.ids)
-    matrices = np.zeros((len(frames), len(classes) + 1, len(classes)), np.float32)
-    cells = np.array([positions[frame] for frame in table.frames.tolist()]) * (len(classes) + 1)
-    np.add.at(matrices.reshape(-1, len(classes)), cells + np.searchsorted(classes.ids, found), weights)
-    matrices = np.rint(10 * matrices.transpose(0, 2, 1)).astype(np.int32)  # in tenths of a token
-    scores = score_matrices(matrices, classes)
-    how = f"leaving out each of {count} {'videos' if several else 'frames'} in turn"
-    how += f", in {MAX_FOLDS} groups" * bool(count > MAX_FOLDS)
-    how += "" if several else " (there is only one video, so a new patient will score lower)"
-    return BankCheck(
-        how, scores, _weak_classes(bank, scores, several), _suspect_frames(frames, matrices, folds, classes)
-    )
+    testable = [i for i in classes.ids if len({fold for frame, fold in zip(frames, folds) if i in frame.owned}) > 1]
+    if not testable:
+        raise DepsegError(f"A check needs a class that is labelled in two {'videos' if several else 'frames'}")
+    shape = len(frames), len(classes), len(classes) + 1
+    rows = np.array([positions[frame] for frame in table.frames.tolist()])
+    cells = np.ravel_multi_index((rows, *np.searchsorted(classes.ids, [table.owners, found])), shape)
+    weights = 10 * multiplicity(table, bank.contents.census) * np.isin(table.owners, testable)  # in tenths of a token
+    matrices = np.bincount(cells, weights, np.prod(shape)).round().astype(np.int32).reshape(shape)
+    scores = score_matrices(matrices, classes, testable)
+    return BankCheck(how, scores, _weak_classes(bank, scores, several), _suspect_frames(frames, matrices, classes))

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..core import PALETTE, ClassSet, Picture, Result, legend, overlay
 
@@ -40,14 +40,14 @@ def with_points(image: np.ndarray, points: np.ndarray) -> np.ndarray:
 def panels(
     items: Mapping[str, np.ndarray | Result], classes: ClassSet | None = None, columns: int = 3, width: int = 300
 ) -> Picture:
-    """A grid of titled pictures, each `width` wide, with a legend if `classes` is given."""
+    """A grid of titled pictures, each fitted to the first one's shape at `width`, with a legend if `classes` is given."""
     tiles = [Image.fromarray(as_rgb(item)) for item in items.values()]
-    heights = [max(1, round(tile.height * width / tile.width)) for tile in tiles]
-    columns, step_x, step_y = min(columns, len(tiles)), width + 4, max(heights) + 22
+    height = max(1, round(tiles[0].height * width / tiles[0].width))
+    columns, step_x, step_y = min(columns, len(tiles)), width + 4, height + 22
     sheet = Image.new("RGB", (columns * step_x - 4, -(-len(tiles) // columns) * step_y))
-    for index, (title, tile, height) in enumerate(zip(items, tiles, heights)):
+    for index, (title, tile) in enumerate(zip(items, tiles)):
         x, y = index % columns * step_x, index // columns * step_y
         ImageDraw.Draw(sheet).text((x + 3, y + 3), title, "white", ImageFont.load_default(13))
         resample = Image.Resampling.NEAREST if tile.width < width else Image.Resampling.LANCZOS
-        sheet.paste(tile.resize((width, height), resample), (x, y + 20))
+        sheet.paste(ImageOps.contain(tile, (width, height), resample), (x, y + 20))
     return Picture(np.vstack([np.asarray(sheet), *([legend(classes.names, sheet.width)] if classes else [])]))

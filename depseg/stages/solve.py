@@ -95,7 +95,7 @@ class Solution(NamedTuple):
     frames: Tensor  # (m,) the frame that each landmark comes from, its 64 bits as a signed integer
 
     def to(self, device: torch.device) -> "Solution":
-        return Solution(*(tensor.to(device) for tensor in self))
+        return Solution(*(tensor.to(device).contiguous() for tensor in self))
 
 # %% ../../nbs/stages/solve.ipynb #58885889
 def features_of(table: TokenTable, device: torch.device) -> Tensor:
