@@ -7,7 +7,7 @@ execute:
 
 format:
   html:
-    theme: {light: cosmo, dark: darkly}
+    theme: {light: [cosmo, site.scss], dark: [darkly, site.scss]}
     toc: true
     html-math-method: mathml # no script from another site
     mainfont: system-ui, sans-serif

@@ -1,4 +1,4 @@
-"""Lay the notebooks out in `_proc/` for Quarto: titles become front matter, and definitions and tests fold away."""
+"""Lay the notebooks out in `_proc/` for Quarto: titles become front matter, and tests and helpers fold away."""
 
 import json
 import re
@@ -7,7 +7,13 @@ import sys
 from pathlib import Path
 
 SOURCE, TARGET = Path("nbs"), Path("_proc")
-FOLDS = {"#| export": "show", "#| test": "true"}
+
+
+def shown(code: str, is_test: bool) -> str:
+    """Public definitions stand open. Tests, imports and private helpers fold under their names."""
+    private = re.match(r"(?:@.*\n)*(?:def |class )?(_\w+)", code)
+    label = "Tests" if is_test else "Imports" if code.startswith(("import ", "from ")) else private and private[1]
+    return f'#| code-fold: true\n#| code-summary: "`{label}`"\n{code}' if label else code
 
 
 def page(notebook: Path) -> str:
@@ -21,10 +27,8 @@ def page(notebook: Path) -> str:
         is_imports = all(re.match(r"(import|from) |\)|\s|$", line) for line in source.splitlines())
         if cell["cell_type"] == "code" and (directive.startswith("#| default_exp") or is_imports):
             continue
-        if directive in FOLDS:
-            name = "Tests" if directive == "#| test" else "Definition"
-            fold = "true" if code.startswith(("import ", "from ")) else FOLDS[directive]
-            cell["source"] = f"#| code-fold: {fold}\n#| code-summary: {name}\n{code}".splitlines(keepends=True)
+        if directive in ("#| export", "#| test"):
+            cell["source"] = shown(code, directive == "#| test").splitlines(keepends=True)
         cells.append(cell)
     return json.dumps({**document, "cells": cells})
 

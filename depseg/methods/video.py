@@ -24,7 +24,7 @@ from ..io.files import ahead
 from ..io.video import DamagedVideo, Video
 from .segmenter import Segmenter
 from ..stages.flow import Motion, estimate_motion, shrink, warp
-from ..stages.prediction import Prediction
+from ..stages.prediction import Method, Prediction
 from ..stages.quality import frame_flags
 
 # %% ../../nbs/methods/video.ipynb #cff06ee3
@@ -59,6 +59,7 @@ class _Step:
     time: float
     image: np.ndarray
     flags: tuple[str, ...]
+    small: np.ndarray  # the frame at the size that flow works at
     motion: Motion | None = None  # from the frame before, if the two are linked
     keep: float = 0  # how much of its weight a score keeps over that link
     key: bool = True
@@ -67,15 +68,17 @@ class _Step:
 
 Timed = tuple[float, np.ndarray]  # seconds, and an RGB frame
 
+# %% ../../nbs/methods/video.ipynb #297b68b3
+def _look(frame: Timed) -> _Step:
+    return _Step(*frame, frame_flags(frame[1]), shrink(frame[1]))
+
 # %% ../../nbs/methods/video.ipynb #784b7680
-def _link(pair: tuple[Timed | None, Timed], settings: VideoSettings) -> _Step:
-    before, (time, image) = pair
-    step = _Step(time, image, frame_flags(image))
-    needed = settings.fuse or settings.stride != 1
-    if needed and before and 0 < time - before[0] <= settings.gap and frame_flags(before[1]) == step.flags:
-        motion = estimate_motion(shrink(before[1]), shrink(image))
+def _link(pair: tuple[_Step | None, _Step], settings: VideoSettings) -> _Step:
+    (before, step), needed = pair, settings.fuse or settings.stride != 1
+    if needed and before and 0 < step.time - before.time <= settings.gap and before.flags == step.flags:
+        motion = estimate_motion(before.small, step.small)
         if motion.change < settings.cut:
-            step.motion, step.keep = motion, math.exp((before[0] - time) / settings.memory)
+            step.motion, step.keep = motion, math.exp((before.time - step.time) / settings.memory)
     return step
 
 # %% ../../nbs/methods/video.ipynb #82d81fe0
@@ -98,7 +101,7 @@ def _choose_keys(steps: Iterable[_Step], settings: VideoSettings) -> Iterator[tu
 def _look_ahead(pair: tuple[_Step, _Step | None]) -> _Step:
     step, after = pair
     if after and not step.key:
-        step.ahead = estimate_motion(shrink(after.image), shrink(step.image)).field
+        step.ahead = estimate_motion(after.small, step.small).field
         step.ahead[2] *= after.keep
     return step
 
@@ -167,25 +170,38 @@ def _until_error(frames: Iterable[Timed], errors: list[DepsegError]) -> Iterator
     except DepsegError as error:
         errors.append(error)
 
-# %% ../../nbs/methods/video.ipynb #b6b1bd40
-def follow(segmenter: Segmenter, frames: Iterable[Timed], settings: VideoSettings | None = None) -> Iterator[Result]:
-    """A result for each (seconds, RGB frame) of one video. Its flags include those of `frame_flags`."""
-    settings, method, belief = settings or VideoSettings(), segmenter.method, None
-    made = {key: {**segmenter.provenance, "video": asdict(settings), "key_frame": key} for key in (False, True)}
-    errors: list[DepsegError] = []
-    pairs = pairwise(chain([None], _until_error(frames, errors)))
-    marked = _choose_keys(ahead(partial(_link, settings=settings), pairs), settings)
-    steps = (step for step, _ in marked) if settings.stride == 1 else ahead(_look_ahead, marked)
-    for block in _blocks(steps, method.runtime.batch_size):
+# %% ../../nbs/methods/video.ipynb #a3912849
+def _predictions(
+    method: Method, blocks: Iterable[list[_Step]], fuse: bool
+) -> Iterator[tuple[list[np.ndarray], Prediction, list[tuple[str, ...]]]]:
+    belief = None
+    for block in blocks:
         keys = [step.image for step in block if step.key]
         prediction = method.predict(keys, [None] * len(keys))
-        beliefs = _beliefs(block, prediction.probabilities, belief, settings.fuse)
+        beliefs = _beliefs(block, prediction.probabilities, belief, fuse)
         belief, odd = beliefs[-1], prediction.unfamiliar
         if odd is not None and len(keys) < len(block):  # a frame takes the flag of the next key frame
             odd = odd[np.cumsum([0, *(step.key for step in block[:-1])]).tolist()]
         fused = Prediction(torch.stack([each[:-1] for each in beliefs]), odd)
-        for step, result in zip(block, segmenter.results([step.image for step in block], fused)):
-            yield replace(result, flags=tuple(dict.fromkeys(step.flags + result.flags)), provenance=made[step.key])
+        yield [step.image for step in block], fused, [step.flags for step in block]
+
+# %% ../../nbs/methods/video.ipynb #b6b1bd40
+def follow(segmenter: Segmenter, frames: Iterable[Timed], settings: VideoSettings | None = None) -> Iterator[Result]:
+    """A result for each (seconds, RGB frame) of one video."""
+    settings, method = settings or VideoSettings(), segmenter.method
+    made = {key: {**segmenter.provenance, "video": asdict(settings), "key_frame": key} for key in (False, True)}
+    errors, keys = list[DepsegError](), deque[bool]()
+
+    def noted(step: _Step) -> _Step:
+        keys.append(step.key)
+        return step
+
+    pairs = pairwise(chain([None], ahead(_look, _until_error(frames, errors))))
+    marked = _choose_keys(ahead(partial(_link, settings=settings), pairs), settings)
+    steps = (step for step, _ in marked) if settings.stride == 1 else ahead(_look_ahead, marked)
+    blocks = _blocks(map(noted, steps), method.runtime.batch_size)
+    for result in segmenter.finish(_predictions(method, blocks, settings.fuse)):
+        yield replace(result, provenance=made[keys.popleft()])
     if errors:
         raise errors[0]
 

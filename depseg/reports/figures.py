@@ -40,7 +40,7 @@ def with_points(image: np.ndarray, points: np.ndarray) -> np.ndarray:
 def panels(
     items: Mapping[str, np.ndarray | Result], classes: ClassSet | None = None, columns: int = 3, width: int = 300
 ) -> Picture:
-    """A grid of titled pictures, each fitted to the first one's shape at `width`, with a legend if `classes` is given."""
+    """A grid of titled pictures, all within the first one's shape at `width`, with a legend if `classes` is given."""
     tiles = [Image.fromarray(as_rgb(item)) for item in items.values()]
     height = max(1, round(tiles[0].height * width / tiles[0].width))
     columns, step_x, step_y = min(columns, len(tiles)), width + 4, height + 22
