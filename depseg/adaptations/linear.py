@@ -10,17 +10,32 @@ import torch
 from torch import Tensor, nn
 
 from .network import Network
+from ..io.frames import frame_id
 
 # %% ../../nbs/adaptations/linear.ipynb #459148f8
 class Linear(Network):
     """One score for each token and class."""
 
-    learning_rate, effort = 3e-3, 0.4
+    learning_rate, effort, balance, augments = 1e-3, 0.4, 0.5, False
     taps = (1 / 2, 2 / 3, 5 / 6, 1)
 
     def build(self) -> None:
         width = len(self.taps) * self.use_encoder()
-        self.standardise, self.decoder = nn.BatchNorm2d(width, affine=False), nn.Conv2d(width, self.outputs, 1)
+        self.standardise = nn.BatchNorm2d(width, affine=False, momentum=None)
+        self.weight, self.bias = (nn.Parameter(torch.zeros(self.outputs, *shape)) for shape in [(width, 1, 1), ()])
+
+    def _encode(self, pixels: Tensor) -> Tensor:
+        return torch.cat(self.tokens(pixels, self.taps), 1).to(self.runtime.dtype)
+
+    def _recall(self, frame: Tensor) -> Tensor:
+        if (key := frame_id(frame[0].permute(1, 2, 0).numpy())) in self.remembered:
+            return self.remembered[key]
+        tokens = self._encode(frame)
+        if len(self.remembered) * tokens.nbytes < 1e9:
+            self.remembered[key] = tokens
+        return tokens
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return self.decoder(self.standardise(torch.cat(self.tokens(pixels, self.taps), 1)))
+        repeats = self.training and pixels.is_cpu and not self.augments
+        tokens = torch.cat([self._recall(frame) for frame in pixels.split(1)]) if repeats else self._encode(pixels)
+        return nn.functional.conv2d(self.standardise(tokens), self.weight, 50 * self.bias)

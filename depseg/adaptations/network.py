@@ -33,7 +33,7 @@ class FitSettings:
     batch: int = 8
     learning_rate: float | None = None  # by default the network's own
     held_out: float = 0.15  # the share of the videos that picks the best checkpoint
-    augment: bool = True
+    augment: bool | None = None  # by default every network but the linear one
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -52,11 +52,12 @@ class FitSettings:
         return replace(self, encoder=rename(self.encoder), sam=rename(self.sam), backbone=backbone)
 
 # %% ../../nbs/adaptations/network.ipynb #6544ed43
-def pixel_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """The loss of (B, C, H, W) scores against (B, H, W) channel numbers."""
+def pixel_loss(logits: Tensor, labels: Tensor, balance: float = 0) -> Tensor:
+    """The loss of (B, C, H, W) scores against (B, H, W) channels. A class weighs its area to the power `-balance`."""
     truth = labels[:, None] == torch.arange(logits.shape[1], device=labels.device)[:, None, None]
     logs, areas = logits.log_softmax(1), truth.sum((0, 2, 3))
-    entropy = -(logs * truth).sum() / areas.sum().clamp(min=1)
+    weights = (areas / areas.sum().clamp(min=1)).clamp(min=1e-3) ** -balance
+    entropy = -((logs * truth).sum((0, 2, 3)) * weights).sum() / (areas * weights).sum().clamp(min=1)
     if logits.shape[1] == 2:
         return entropy
     chances = logs.exp() * (labels != IGNORE)[:, None]
@@ -69,6 +70,8 @@ class Network(nn.Module):
 
     learning_rate = 5e-4
     effort = 1.0  # how long it trains, against the others
+    balance = 0.0
+    augments = True
     encoder: Encoder
 
     def __init__(
@@ -77,7 +80,9 @@ class Network(nn.Module):
         super().__init__()
         self.channels, self.outputs = channels, 1 if channels == 2 else channels
         self.settings, self.runtime, self.design = settings, runtime, dict(design or {})
+        self.augments = self.augments if settings.augment is None else settings.augment
         self.frozen: list[Encoder] = []
+        self.remembered: dict[str, Tensor] = {}  # kept between steps to save work, and emptied after training
         self.build()
         self.to(runtime.device)
 
@@ -106,4 +111,4 @@ class Network(nn.Module):
         return functional.pad(scores, (0, 0, 0, 0, self.channels - scores.shape[1], 0))
 
     def loss(self, pixels: Tensor, labels: Tensor) -> Tensor:
-        return pixel_loss(self.logits(pixels), labels)
+        return pixel_loss(self.logits(pixels), labels, self.balance)

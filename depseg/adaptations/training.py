@@ -96,7 +96,7 @@ class _Run:
         with seeded(self.device, self.settings.seed, number + 1) as random:
             chosen = random.choice(self.kept, min(self.settings.batch, len(self.kept)), replace=False)
             batch = self.examples.batch(chosen, self.device)
-            loss = self.network.loss(*(augment(*batch, random) if self.settings.augment else batch))
+            loss = self.network.loss(*(augment(*batch, random) if self.network.augments else batch))
             loss.backward()
         nn.utils.clip_grad_norm_(self.optimiser.param_groups[0]["params"], 1)
         peak = self.settings.learning_rate or self.network.learning_rate
@@ -174,5 +174,5 @@ def train(network: Network, examples: Examples, checkpoint: Path | None = None, 
             bar.update()
     if run.best:
         network.load_state_dict(to_tensors(run.best, "best/"))
-    network.eval()
+    network.eval().remembered.clear()
     return history
