@@ -33,6 +33,7 @@ from ..io.files import digest
 from ..io.readers import open_dataset
 from ..io.store import load_arrays, local_name
 from ..models.runtime import Runtime
+from ..models.sam import load_sam
 from ..models.weights import model_name
 from ..stages.field_of_view import black_border, find_view
 from ..stages.prediction import Method
@@ -123,6 +124,8 @@ def fit(
     dataset = few_shots(dataset, settings.shots, settings.seed)
     if method not in UNSUPERVISED:
         return _supervise(dataset, method, settings, runtime, Path(checkpoint) if checkpoint else None, progress)
+    if method == "sam-vote":
+        load_sam(settings.sam, runtime)  # if it cannot be had, say so before the work
     clusters = _cluster(dataset, settings, runtime, progress)
     return clusters if method == "clusters" else SamVote(clusters, settings.sam, grid)
 

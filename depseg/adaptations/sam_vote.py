@@ -49,7 +49,9 @@ class SamVote(Fitted):
         self.classes, self.ids, self.runtime = coarse.classes, list(coarse.ids), coarse.runtime
         self.known_frames, self.history = coarse.known_frames, getattr(coarse, "history", History())
         self.sam = load_sam(sam, self.runtime)
-        self.fixed_parameters = self.sam.parameter_count + getattr(coarse, "fixed_parameters", 0)
+        encoder = getattr(coarse, "encoder", None)  # of a bank's method
+        under = encoder.parameter_count if encoder else getattr(coarse, "fixed_parameters", 0)
+        self.fixed_parameters = self.sam.parameter_count + under
         self.trainable_parameters = getattr(coarse, "trainable_parameters", 0)
 
     def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:

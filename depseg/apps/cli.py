@@ -19,6 +19,7 @@ from .commands.demo import demo
 from .commands.download import download
 from .commands.evaluate import evaluate
 from .commands.export import export
+from .commands.fit import fit
 from .commands.segment import segment
 from .commands.suggest import suggest
 from ..core import DepsegError
@@ -38,6 +39,7 @@ for _command in (
     segment,
     evaluate,
     suggest,
+    fit,
     export,
     download,
     bench,

@@ -103,10 +103,29 @@ class Evaluation:
     def __repr__(self) -> str:
         return "\n".join([repr(self.scores), *self.notes])
 
+# %% ../../nbs/evaluation/runs.ipynb #510a6d44
+def _group_table(predicted: ClassSet, true: ClassSet, members: Sequence[str | int], name: str) -> np.ndarray:
+    """From predicted ids to 1 for a group of the true classes and 0 for the rest, whether or not they were grouped."""
+    if len(predicted) == 2 and (predicted.find(name) is not None or predicted.find("foreground") == 1):
+        inside = np.arange(256) == predicted.id_of("foreground" if predicted.find(name) is None else name)
+    else:
+        inside = np.isin(_class_table(predicted, true), [true.id_of(member) for member in members])
+    return np.where(np.arange(256) == IGNORE, IGNORE, inside).astype(np.uint8)
+
 # %% ../../nbs/evaluation/runs.ipynb #8adf1473
-def evaluate(predictions: Predictions, dataset: Dataset, only: Sequence[str | int] = ()) -> Evaluation:
-    """Score the frames that are on both sides. `only` limits the classes in the means."""
-    records, table = list(predictions), _class_table(predictions.classes, dataset.classes)
+def evaluate(
+    predictions: Predictions,
+    dataset: Dataset,
+    only: Sequence[str | int] = (),
+    group: tuple[Sequence[str | int], str] | None = None,
+) -> Evaluation:
+    """Score the frames that are on both sides.
+
+    `only` limits the classes in the means. `group`, some classes and a name for them, scores those against the rest.
+    """
+    records, sides = list(predictions), (predictions.classes, dataset.classes)
+    table = _group_table(*sides, *group) if group else _class_table(*sides)
+    dataset = dataset.against_rest(*group) if group else dataset
     score_matrices([], dataset.classes, only)  # a misspelt class stops us before any frame is read
     if not (pairs := pair_frames(records, dataset)):
         sign = "pixels" if any(sample.has_frame for sample in dataset) else "name"

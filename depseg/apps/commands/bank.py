@@ -11,7 +11,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from .options import ClassFile, DatasetPath, Device, EncoderName, Images, Precision, Unlabelled
+from depseg.apps.commands.options import (
+    ClassFile,
+    DatasetPath,
+    Device,
+    EncoderName,
+    Group,
+    Images,
+    Precision,
+    Unlabelled,
+    group_of,
+)
 from ...core import DepsegError
 
 # %% ../../../nbs/apps/commands/bank.ipynb #715bbe00
@@ -25,6 +35,7 @@ def register(
     encoder: EncoderName = None,
     unlabelled: Unlabelled = "background",
     images: Images = None,
+    group: Group = None,
     video: Annotated[str | None, Option(metavar="NAME", help="The one video that all these frames are from.")] = None,
     device: Device = "auto",
     precision: Precision = "auto",
@@ -38,6 +49,7 @@ def register(
     from depseg.io.readers import open_dataset
 
     frames = open_dataset(dataset, classes, unlabelled, video, images)
+    frames = frames.against_rest(*group_of(group)) if group else frames
     print(survey(frames), flush=True)
     from depseg.stages.bank import Bank
 

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import ClassFile, DatasetPath, Images, Unlabelled, listed
+from .options import ClassFile, DatasetPath, Group, Images, Unlabelled, group_of, listed
 
 # %% ../../../nbs/apps/commands/evaluate.ipynb #960b0451
 def evaluate(
@@ -25,6 +25,7 @@ def evaluate(
     classes: ClassFile = None,
     unlabelled: Unlabelled = "background",
     images: Images = None,
+    group: Group = None,
 ) -> None:
     """Score predictions against labelled frames.
 
@@ -39,7 +40,7 @@ def evaluate(
 
     run, frames = Predictions(predictions), open_dataset(dataset, classes, unlabelled, images=images, need_frames=False)
     print(found := survey(frames), end="\n\n", flush=True)
-    print(evaluation := runs.evaluate(run, frames, listed(only)))
+    print(evaluation := runs.evaluate(run, frames, listed(only), group_of(group) if group else None))
     if json_file:
         write_json(json_file, evaluation.to_json())
     if html:
