@@ -22,7 +22,7 @@ from .files import digest, file_digest, read_json
 from .frames import open_image, read_frame
 from .recording import read_masks
 from .sources import Source
-from .video import Video
+from .video import Player, Video
 
 RUN_VERSION = 1
 
@@ -72,7 +72,7 @@ class Predictions:
         self.settings: dict[str, Any] = self.manifest["settings"]
         self.classes = ClassSet.from_json(self.manifest["classes"])
         self.sources = {name: Source(name, Path(entry["path"])) for name, entry in self.manifest["sources"].items()}
-        self._open = lru_cache(4)(lambda source: Video(self.source_file(source)))
+        self._open = lru_cache(2)(lambda source: Player(Video(self.source_file(source))))
         self._positions = lru_cache(4)(lambda source: {record.frame: at for at, record in enumerate(self.of(source))})
 
     @staticmethod
@@ -108,7 +108,7 @@ class Predictions:
     def image(self, record: Record) -> np.ndarray:
         if record.frame is None:
             return read_frame(self.source_file(record.source))
-        return self._open(record.source).frame(record.frame)
+        return self._open(record.source)(record.frame)
 
     def labels(self, record: Record) -> np.ndarray:
         single, archive = self.folder / "masks" / f"{record.name}.png", self.folder / "masks" / f"{record.source}.mkv"

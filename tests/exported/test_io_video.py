@@ -12,7 +12,7 @@ import pytest
 
 from depseg.core import DepsegError
 from depseg.io.phantom import phantom
-from depseg.io.video import DamagedVideo, Video, parse_time
+from depseg.io.video import DamagedVideo, Player, Video, parse_time
 
 
 def test_times_are_parsed():
@@ -198,3 +198,12 @@ def test_longer_audio_is_no_damage_and_a_lost_index_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:3000])
     with pytest.raises(DepsegError, match="before its index"):
         Video(path)
+
+
+def test_a_player_gives_the_same_frames_and_decodes_each_once(tmp_path, monkeypatch):
+    video = Video(record(tmp_path / "a.mp4", panning(40)))
+    expected, starts, frames = dict(video.frames()), [], video.frames
+    monkeypatch.setattr(video, "frames", lambda *numbers: starts.append(numbers) or frames(*numbers))
+    player = Player(video, memory=6)
+    assert all(np.array_equal(player(number), expected[number]) for number in [1, 0, 3, 2, 5, 4, 9, 30, 31, 2])
+    assert len(starts) == 3
