@@ -21,7 +21,7 @@ def diagram(*paths: Sequence[str], frozen: Collection[str] = (), fitted: Collect
     places: dict[str, np.ndarray] = {}
     for row, path in enumerate(paths):
         places = {title: np.array([170 * at + 75, 84 * row + 38]) for at, title in enumerate(path) if title} | places
-    canvas = np.full((84 * len(paths) + 14, 170 * max(map(len, paths)) - 20, 3), 255, np.uint8)
+    canvas = np.full((max(y for _, y in places.values()) + 60, 170 * max(map(len, paths)) - 20, 3), 255, np.uint8)
     half = np.array([68, 28])
     for first, second in (pair for path in paths for pair in pairwise(filter(None, path))):
         side = np.array([half[0], 0])
