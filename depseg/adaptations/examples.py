@@ -105,7 +105,8 @@ def hold_out(examples: Examples, share: float, seed: int) -> tuple[list[int], li
     for attempt in range(50 if share and len(usable) >= 40 else 0):
         kept, held = split(usable, unit, share, seed + attempt)
         taken = examples.areas[[places[sample] for sample in held]].sum(0)
-        if len(held) <= 2 * share * len(usable) and (2 * taken <= examples.areas.sum(0)).all():
+        cheap = len(held) <= 2 * share * len(usable) and (2 * taken <= examples.areas.sum(0)).all()
+        if cheap and np.count_nonzero(taken) > 1:
             return [places[sample] for sample in kept], [places[sample] for sample in few_shots(held, 200, seed)]
     return list(places.values()), []
 

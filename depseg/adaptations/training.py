@@ -138,7 +138,8 @@ def _miou(network: Network, examples: Examples, frames: Sequence[int]) -> float:
             yield from zip(labels.cpu().numpy(), network.logits(pixels).max(1).indices.byte().cpu().numpy())
 
     network.eval()
-    scores = score(pairs(), ClassSet.unnamed(range(network.channels)))
+    shown = examples.areas[list(frames)].sum(0).nonzero()[0].tolist()  # or never predicting a rare class would pay
+    scores = score(pairs(), ClassSet.unnamed(range(network.channels)), shown)
     network.train()
     return scores.miou
 

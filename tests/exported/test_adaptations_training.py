@@ -78,6 +78,16 @@ def test_the_best_weights_are_kept_and_the_caller_s_generator_is_untouched(forty
     assert torch.equal(state, torch.get_rng_state())
 
 
+def test_a_class_that_the_validation_frames_lack_is_not_in_their_mean():
+    examples, network = Examples(phantom_dataset([0], 2, (36, 64)), (64, 64)), colours()
+    examples.planes = np.array(examples.planes)
+    examples.planes[1, ..., 3], examples.areas[1] = 0, np.eye(6)[0]
+    scores = torch.zeros(1, 6, 64, 64)
+    scores[0, 5, 0, 0] = 1
+    network.logits = lambda _: scores
+    assert training._miou(network, examples, [1]) > 99
+
+
 def test_a_diverging_run_is_an_error(forty):
     with pytest.raises(DepsegError, match="not a number"):
         train(colours(learning_rate=1e30), forty)
