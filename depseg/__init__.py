@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from depseg.adaptations.fitting import fit as fit
     from depseg.adaptations.fitting import load_model as load_model
+    from depseg.apps.widgets.annotator import Annotator as Annotator
+    from depseg.apps.widgets.explorer import Explorer as Explorer
+    from depseg.apps.widgets.reviewer import Reviewer as Reviewer
     from depseg.core import ClassSet as ClassSet
     from depseg.core import DepsegError as DepsegError
     from depseg.core import Result as Result
@@ -22,10 +25,13 @@ if TYPE_CHECKING:
     from depseg.stages.bank import Bank as Bank
 
 _HOMES = {
+    "Annotator": "apps.widgets.annotator",
     "Bank": "stages.bank",
     "ClassSet": "core",
     "DepsegError": "core",
+    "Explorer": "apps.widgets.explorer",
     "Result": "core",
+    "Reviewer": "apps.widgets.reviewer",
     "Segmenter": "methods.segmenter",
     "VideoSettings": "methods.video",
     "fit": "adaptations.fitting",
@@ -38,4 +44,6 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'depseg' has no attribute {name!r}")
+    if _HOMES[name].startswith("apps.widgets"):
+        importlib.import_module("depseg.core").require("anywidget", "lab")
     return getattr(importlib.import_module(f"depseg.{_HOMES[name]}"), name)

@@ -19,7 +19,7 @@ from torch.nn import functional
 
 from .dense import Dense, DenseSettings
 from ..models.runtime import Runtime, resize
-from ..models.sam import DEFAULT_SAM, INSIDE, Candidates, Sam, load_sam
+from ..models.sam import DEFAULT_SAM, INSIDE, Candidates, Embedding, Sam, load_sam
 from ..models.weights import model_name, short_name
 from ..stages.bank import Bank
 from ..stages.prediction import Prediction
@@ -87,11 +87,11 @@ class Refined:
     def sam(self) -> Sam:
         return load_sam(self.sam_name, self.runtime)
 
-    def refine(self, image: np.ndarray, probabilities: Tensor, view: Tensor) -> Tensor:
+    def refine(self, image: np.ndarray, probabilities: Tensor, view: Tensor, known: Embedding | None = None) -> Tensor:
         prompts, boxes = piece_prompts(probabilities, view, self.settings)
         if not len(prompts):
             return probabilities
-        found = answer(self.sam, self.sam.embed(image), prompts, boxes)
+        found = answer(self.sam, known or self.sam.embed(image), prompts, boxes)
         return vote(probabilities, found, prompts.regions, self.settings.weight)
 
     def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:

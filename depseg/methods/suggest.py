@@ -8,7 +8,7 @@ __all__ = ['BUDGET', 'Suggestion', 'Describer', 'choose', 'in_focus', 'suggest',
 # %% ../../nbs/methods/suggest.ipynb #e832fe8d
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -157,6 +157,7 @@ def suggest(
     budget: int | None = None,
     problems: list[str] | None = None,
     progress: bool = False,
+    tick: Callable[[int], object] = lambda total: None,  # called for each frame looked at, with how many there may be
 ) -> list[Suggestion]:
     """The `n` frames most worth labelling, best first, or fewer if fewer are usable.
 
@@ -170,6 +171,7 @@ def suggest(
     met, seen, candidates, sharp, tokens = [] if problems is None else problems, set(bank.frames), [], [], []
     total = budget if any(source.is_video for source in sources) else min(budget, len(sources))
     for candidate, image in tqdm(_sample(sources, budget, met), "Sampling", total, unit="frame", disable=not progress):
+        tick(total)
         if not frame_flags(image) and (identity := frame_id(image)) not in seen:
             seen.add(identity)
             candidates.append(candidate)

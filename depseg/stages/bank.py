@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from tqdm.auto import tqdm
 
@@ -47,6 +48,12 @@ def _checked_labels(labels: np.ndarray, image: np.ndarray, name: str) -> np.ndar
         raise DepsegError(f"The labels of {name} must be class ids from 0 to 254, or 255 to ignore")
     return labels.astype(np.uint8)
 
+# %% ../../nbs/stages/bank.ipynb #e5b5bed7
+def _labels_border(inside: np.ndarray, cells: np.ndarray) -> bool:
+    """Whether the labelled `cells` of a grid were meant to cover the border, and do not just spill over its edge."""
+    outside, deep = (inside == 0).ravel(), (cv2.dilate(inside, np.ones((3, 3), np.uint8)) == 0).ravel()
+    return bool(deep[cells].sum() >= 3 or 3 <= outside[cells].sum() == outside.sum())
+
 # %% ../../nbs/stages/bank.ipynb #f127b9db
 def _register(frame: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
     features, last, box, inside = (
@@ -63,7 +70,7 @@ def _register(frame: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
         frame.video,
         labels=frame_id(frame.labels),
         owned=dict(sorted(Counter(table.owners.tolist()).items())),
-        labels_border=bool((inside.ravel()[cells] == 0).sum() >= 3),
+        labels_border=_labels_border(inside, cells),
         spread=spread.item(),
         signature=signature[0].half().cpu().numpy(),
         templates=frame_templates(frame.image, frame.labels, last, box),

@@ -38,6 +38,13 @@ def test_scribbles_are_enough_and_the_border_is_not_tissue():
     assert (Segmenter(bank).segment(phantom(7).image).labels == np.where(truth > 0, truth, IGNORE)).mean() > 0.85
 
 
+def test_labels_that_spill_over_the_edge_of_the_view_do_not_claim_the_border(tiny_bank):
+    scene = phantom(0)
+    spilt = cv2.dilate(scene.labels, np.ones((7, 7), np.uint8))
+    bank = Bank(PHANTOM_CLASSES, tiny_bank.preset).add(scene.image, np.where(spilt > 0, spilt, IGNORE))
+    assert (Segmenter(bank).segment(scene.image).labels[scene.labels == 0] == 0).mean() > 0.95
+
+
 def test_a_class_thinner_than_a_token_can_win():
     def with_thread(video):
         scene = phantom(video)
