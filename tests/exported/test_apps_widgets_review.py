@@ -19,7 +19,7 @@ def test_picks_are_apart_and_worth_labelling():
         ("b", 1, 0.4, ["unfamiliar"]),
         ("a", 9, 0.5, []),
     ]
-    records = [Record(source, 0, 0, time, "", False, confidence, flags, []) for source, time, confidence, flags in rows]
+    records = [Record(source, 0, time, "", False, confidence, flags, []) for source, time, confidence, flags in rows]
     assert least_confident(records) == [1, 3, 4]
 
 

@@ -10,7 +10,7 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import cycle, groupby
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class Review(State):
         ):
             self.clips[name] = range(start, start := start + len(list(group)))
         self.unsure, self.thumbnails = least_confident(self.records), dict[int, bytes]()
-        self.index = 0
+        self.index, self._tour = 0, cycle(self.unsure)
         self.loaded: tuple[int, Result] | None = None
 
     @property
@@ -68,9 +68,8 @@ class Review(State):
         self.go(span[min(int(share * len(span)), len(span) - 1)])
 
     def next_unsure(self) -> None:
-        if self.unsure:
-            place = self.unsure.index(self.index) + 1 if self.index in self.unsure else 0
-            self.go(self.unsure[place % len(self.unsure)])
+        """Go to the least confident frame, and with each further call to the next."""
+        self.go(next(self._tour, self.index))
 
     def lanes(self, clip: str, columns: int = 600) -> np.ndarray:
         """(columns, 1 + C) mean confidence and class areas along a clip, in fewer columns if it has fewer frames."""
