@@ -179,8 +179,8 @@ def _decoded(
 
 # %% ../../nbs/apps/chunks.ipynb #77f7a0f4
 def _video_records(job: Job, chunk: Chunk, video: Video, segmenter: Segmenter, problems: list[str]) -> Iterator[Record]:
-    name, numbers = chunk.sources[0].name, deque[int]()
-    frames = prefetch(_decoded(chunk, video, numbers, problems), 3 * segmenter.method.runtime.batch_size)
+    name, numbers, batch = chunk.sources[0].name, deque[int](), segmenter.method.runtime.batch_size
+    frames = prefetch(_decoded(chunk, video, numbers, problems), batch)
     results = ((numbers.popleft(), result) for result in follow(segmenter, frames, job.video))
 
     def write(pair: tuple[int, Result]) -> tuple[Record, dict[Kind, np.ndarray]]:
@@ -197,7 +197,8 @@ def _video_records(job: Job, chunk: Chunk, video: Video, segmenter: Segmenter, p
     with ExitStack() as stack:
         files = job.video_files(name)
         writers = {kind: stack.enter_context(VideoWriter(chunk.part(job.out, files[kind]), kind)) for kind in files}
-        yield from ahead(append, ahead(write, (pair for pair in results if pair[0] >= chunk.numbers[0])), 8, workers=1)
+        written = ahead(write, (pair for pair in results if pair[0] >= chunk.numbers[0]), group=max(1, batch // 2))
+        yield from ahead(append, written, 3, workers=1, group=batch) if writers else map(append, written)
 
 # %% ../../nbs/apps/chunks.ipynb #d8157851
 Outcome = tuple[int, list[str]]  # how many frames were done, and what was wrong with the inputs

@@ -18,7 +18,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import islice, repeat
+from itertools import chain, islice, repeat, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -153,26 +153,31 @@ def file_digest(path: Path, block: int = 2**18, blocks: int = 64) -> str:
                 sha.update(file.read(block))
     return sha.hexdigest()[:16]
 
+# %% ../../nbs/io/files.ipynb #a0a6665a
+def _groups(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    return iter(lambda: list(islice(iterator, size)), [])
+
 # %% ../../nbs/io/files.ipynb #efad7d76
 def ahead(
-    function: Callable[[Item], Answer], items: Iterable[Item], depth: int = 0, workers: int = 0
+    function: Callable[[Item], Answer], items: Iterable[Item], depth: int = 0, workers: int = 0, group: int = 1
 ) -> Iterator[Answer]:
-    """`map(function, items)` on threads, in order, at most `depth` items early (two a core by default)."""
+    """`map(function, items)` on threads, in order, at most `depth` groups early (by default, about two items a core).
+
+    A thread takes `group` items at a time, which saves hand-overs at hundreds of items a second.
+    """
     workers = workers or min(8, os.cpu_count() or 1)
-    pending: deque[Future[Answer]] = deque()
+    pending: deque[Future[list[Answer]]] = deque()
     with ThreadPoolExecutor(workers) as pool:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > (depth or 2 * workers):
-                yield pending.popleft().result()
+        for members in _groups(items, group):
+            pending.append(pool.submit(list, map(function, members)))
+            if len(pending) > (depth or max(2, 2 * workers // group)):
+                yield from pending.popleft().result()
         while pending:
-            yield pending.popleft().result()
+            yield from pending.popleft().result()
 
 # %% ../../nbs/io/files.ipynb #278e0cb9
-def prefetch(items: Iterable[Item], depth: int) -> Iterator[Item]:
-    """The same items, drawn on one other thread up to `depth` early."""
-    iterator = iter(items)
-    for drawn in ahead(lambda _: list(islice(iterator, 1)), repeat(None), depth, workers=1):
-        if not drawn:
-            return
-        yield drawn[0]
+def prefetch(items: Iterable[Item], group: int) -> Iterator[Item]:
+    """The same items, drawn on one other thread, up to three groups early."""
+    groups = _groups(items, group)
+    return chain.from_iterable(takewhile(bool, ahead(lambda _: next(groups, []), repeat(None), 3, workers=1)))

@@ -6,8 +6,8 @@
 __all__ = ['Flags', 'Segmenter']
 
 # %% ../../nbs/methods/segmenter.ipynb #3a662308
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from .refined import Refined
 from ..models.runtime import Runtime
 from ..models.sam import DEFAULT_SAM
 from ..stages.bank import Bank
-from ..stages.prediction import Method, Prediction, decide
+from ..stages.prediction import Decision, Method, Prediction
 from ..stages.quality import frame_flags
 
 # %% ../../nbs/methods/segmenter.ipynb #4330bdcb
@@ -97,8 +97,7 @@ class Segmenter:
 
     def segment(self, frame: FrameLike) -> Result:
         """Segment a path, a PIL image or an RGB array."""
-        image, path = _load(frame)
-        return self.results([image], self.method.predict([image], [path]))[0]
+        return next(self.stream_loaded([_load(frame)]))
 
     def stream(self, frames: Iterable[FrameLike]) -> Iterator[Result]:
         """Segment many frames in order, reading ahead and batching."""
@@ -111,19 +110,19 @@ class Segmenter:
         return self.finish((images, method.predict(images, paths), None) for images, paths in batches)
 
     def finish(self, batches: Iterable[tuple[Sequence[np.ndarray], Prediction, Flags | None]]) -> Iterator[Result]:
-        """`results` for each batch. A GPU is given the next batches while other threads wait for this one."""
-        overlapped = self._method.runtime.batch_size > 1
-        done = (
-            ahead(lambda batch: self.results(*batch), batches, 2, 2) if overlapped else starmap(self.results, batches)
-        )
-        return chain.from_iterable(done)
+        """The results of batches of frames of one size, each with its prediction and, if known, its `frame_flags`."""
+        method, provenance = self._method, self.provenance
+        waiting: deque[tuple[Sequence[np.ndarray], Flags, Decision]] = deque()
 
-    def results(self, images: Sequence[np.ndarray], prediction: Prediction, flags: Flags | None = None) -> list[Result]:
-        """The results of a prediction for frames of one size, with their `frame_flags` if those are known."""
-        flags = flags or [frame_flags(image) for image in images]  # first, while a GPU is still at work
-        labels, confidence = decide(prediction.probabilities, self._method.ids, images[0].shape[:2])
-        odd = [False] * len(images) if prediction.unfamiliar is None else prediction.unfamiliar.tolist()
-        return [
-            Result(image, found, sure, self._method.classes, own + ("unfamiliar",) * unlike, self.provenance)
-            for image, own, unlike, found, sure in zip(images, flags, odd, labels, confidence)
-        ]
+        def oldest() -> Iterator[Result]:
+            images, flags, decision = waiting.popleft()
+            for image, own, labels, confidence, odd in zip(images, flags, *decision.wait()):
+                yield Result(image, labels, confidence, method.classes, own + ("unfamiliar",) * odd, provenance)
+
+        for images, prediction, flags in batches:
+            decision = Decision(prediction, method.ids, images[0].shape[:2])
+            waiting.append((images, flags or [frame_flags(image) for image in images], decision))
+            if len(waiting) > 2 * prediction.probabilities.is_cuda:  # a GPU is kept two batches ahead
+                yield from oldest()
+        while waiting:
+            yield from oldest()

@@ -23,6 +23,7 @@ from ..core import DepsegError, Result
 from ..io.files import ahead
 from ..io.video import DamagedVideo, Video
 from .segmenter import Segmenter
+from ..models.runtime import Replayed
 from ..stages.flow import Motion, estimate_motion, shrink, warp
 from ..stages.prediction import Method, Prediction
 from ..stages.quality import frame_flags
@@ -79,6 +80,7 @@ def _link(pair: tuple[_Step | None, _Step], settings: VideoSettings) -> _Step:
         motion = estimate_motion(before.small, step.small)
         if motion.change < settings.cut:
             step.motion, step.keep = motion, math.exp((before.time - step.time) / settings.memory)
+            motion.field[2] *= step.keep
     return step
 
 # %% ../../nbs/methods/video.ipynb #82d81fe0
@@ -134,23 +136,31 @@ def _mix(one: Tensor, other: Tensor) -> Tensor:
 # %% ../../nbs/methods/video.ipynb #f48472c3
 def _upload(fields: list[np.ndarray], like: Tensor) -> Tensor:
     """(N, 3, h, w) fields on the device and at the size of `like`, without waiting for the device."""
-    if not fields:
-        return like[:0]
     host = torch.empty((len(fields), *fields[0].shape), pin_memory=like.is_cuda)
     np.stack(fields, out=host.numpy())
     return functional.interpolate(host.to(like.device, non_blocking=like.is_cuda), like.shape[2:], mode="bilinear")
 
+# %% ../../nbs/methods/video.ipynb #c85c03d9
+def _fuse(belief: Tensor, fields: Tensor, fresh: Tensor) -> tuple[Tensor]:
+    """The beliefs of linked key frames in a row. This is all the work of the usual case, so a GPU replays it."""
+    return (torch.stack([belief := _mix(_carry(belief, field), new) for field, new in zip(fields, fresh)]),)
+
+
+_replayed_fuse = Replayed(_fuse)
+
 # %% ../../nbs/methods/video.ipynb #029ffb08
-def _beliefs(block: list[_Step], encoded: Tensor, belief: Tensor | None, fuse: bool) -> list[Tensor]:
+def _beliefs(block: list[_Step], encoded: Tensor, belief: Tensor | None, fuse: bool) -> Tensor:
     """A belief for each step, from the (keys, C, h, w) probabilities and the belief before the block."""
-    fresh = iter(functional.pad(encoded, (0, 0, 0, 0, 0, 1), value=1))
-    links = {i: step.motion for i, step in enumerate(block) if step.motion and (fuse or not step.key)}
-    forward = dict(zip(links, _upload([motion.field for motion in links.values()], encoded)))
-    backward = list(_upload([step.ahead for step in block if step.ahead is not None], encoded))
-    beliefs = []
+    keys = functional.pad(encoded, (0, 0, 0, 0, 0, 1), value=1)
+    links = {i: step.motion.field for i, step in enumerate(block) if step.motion and (fuse or not step.key)}
+    if not links:
+        return keys
+    fields = _upload([*links.values(), *(step.ahead for step in block if step.ahead is not None)], encoded)
+    if belief is not None and len(links) == len(keys) == len(block):
+        return _replayed_fuse(belief, fields, keys)[0]
+    fresh, forward, backward, beliefs = iter(keys), dict(zip(links, fields)), list(fields[len(links) :]), []
     for index, step in enumerate(block):
         if belief is not None and index in forward:
-            forward[index][2] *= step.keep
             belief = _carry(belief, forward[index])
             belief = _mix(belief, next(fresh)) if step.key else belief
         else:
@@ -160,7 +170,7 @@ def _beliefs(block: list[_Step], encoded: Tensor, belief: Tensor | None, fuse: b
     for index in reversed(range(len(block))):
         later = beliefs[index] if block[index].key else _carry(later, backward.pop())
         beliefs[index] = later if block[index].key else _mix(beliefs[index], later)
-    return beliefs
+    return torch.stack(beliefs)
 
 # %% ../../nbs/methods/video.ipynb #6b4dc6a3
 def _until_error(frames: Iterable[Timed], errors: list[DepsegError]) -> Iterator[Timed]:
@@ -182,7 +192,7 @@ def _predictions(
         belief, odd = beliefs[-1], prediction.unfamiliar
         if odd is not None and len(keys) < len(block):  # a frame takes the flag of the next key frame
             odd = odd[np.cumsum([0, *(step.key for step in block[:-1])]).tolist()]
-        fused = Prediction(torch.stack([each[:-1] for each in beliefs]), odd)
+        fused = Prediction(beliefs[:, :-1], odd)
         yield [step.image for step in block], fused, [step.flags for step in block]
 
 # %% ../../nbs/methods/video.ipynb #b6b1bd40
@@ -196,8 +206,9 @@ def follow(segmenter: Segmenter, frames: Iterable[Timed], settings: VideoSetting
         keys.append(step.key)
         return step
 
-    pairs = pairwise(chain([None], ahead(_look, _until_error(frames, errors))))
-    marked = _choose_keys(ahead(partial(_link, settings=settings), pairs), settings)
+    group = max(1, method.runtime.batch_size // 2)
+    pairs = pairwise(chain([None], ahead(_look, _until_error(frames, errors), group=group)))
+    marked = _choose_keys(ahead(partial(_link, settings=settings), pairs, group=group), settings)
     steps = (step for step, _ in marked) if settings.stride == 1 else ahead(_look_ahead, marked)
     blocks = _blocks(map(noted, steps), method.runtime.batch_size)
     for result in segmenter.finish(_predictions(method, blocks, settings.fuse)):

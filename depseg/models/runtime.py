@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Size', 'Runtime', 'within', 'resize', 'standardise', 'Replayed']
 
-# %% ../../nbs/models/runtime.ipynb #d47ce7a0
+# %% ../../nbs/models/runtime.ipynb #76dd90f6
 import platform
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -114,14 +115,18 @@ class Replayed:
     """A function from tensors to a tuple of tensors. On CUDA, calls with shapes seen before replay a graph."""
 
     def __init__(self, function: Callable[..., tuple[Tensor, ...]], capacity: int = 8) -> None:
-        self.function, self.capacity = function, capacity
+        self.function, self.capacity, self._lock = function, capacity, threading.Lock()
         self.graphs: OrderedDict[tuple, Any] = OrderedDict()
 
     @torch.no_grad()
     def __call__(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         if not inputs[0].is_cuda:
             return self.function(*inputs)
-        key = tuple(tensor.shape for tensor in inputs)
+        with self._lock:
+            return self._replay(*inputs)
+
+    def _replay(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        key = inputs[0].device, *(tensor.shape for tensor in inputs)
         if key not in self.graphs:
             self.graphs[key] = None
             if len(self.graphs) > self.capacity:

@@ -25,16 +25,10 @@ def shrink(image: np.ndarray) -> np.ndarray:
     """A frame at the size that flow works at."""
     return cv2.resize(cv2.resize(image, (2 * _WIDTH, 2 * _HEIGHT)), (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA)
 
-# %% ../../nbs/stages/flow.ipynb #bdeed989
-def _pull(values: np.ndarray, flow: np.ndarray, interpolation: int = cv2.INTER_LINEAR) -> np.ndarray:
-    """`values` read at each pixel plus its (H, W, 2) `flow`."""
-    x, y = (np.arange(length, dtype=np.float32) for length in flow.shape[1::-1])
-    return cv2.remap(values, flow[..., 0] + x, flow[..., 1] + y[:, None], interpolation, None, cv2.BORDER_REPLICATE)
-
 # %% ../../nbs/stages/flow.ipynb #322ce8b5
-def _mismatch(one: np.ndarray, other: np.ndarray, window: int) -> np.ndarray:
+def _mismatch(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """(h, w) the local mean difference of two RGB frames, in grey levels."""
-    return cv2.blur(cv2.cvtColor(cv2.absdiff(one, other), cv2.COLOR_RGB2GRAY).astype(np.float32), (window, window))
+    return cv2.boxFilter(cv2.cvtColor(cv2.absdiff(one, other), cv2.COLOR_RGB2GRAY), cv2.CV_32F, (5, 5))
 
 # %% ../../nbs/stages/flow.ipynb #2e588304
 @dataclass(frozen=True, eq=False)
@@ -45,6 +39,20 @@ class Motion:
     change: float  # the share of the lit scene that the frame before does not explain, from 0 to 1
     shift: float  # how far the lit scene moved on average, in frame widths
 
+# %% ../../nbs/stages/flow.ipynb #55c7cfb0
+_PLACES = np.stack(np.meshgrid(np.arange(_WIDTH), np.arange(_HEIGHT)), -1).astype(np.float32)  # (h, w, 2) x and y
+_HALF = np.array([_WIDTH, _HEIGHT], np.float32)[:, None, None] / 2
+
+# %% ../../nbs/stages/flow.ipynb #1eeec350
+def _field(places: np.ndarray, error: np.ndarray) -> np.ndarray:
+    """A `Motion`'s field, from where each pixel was and its mismatch over sigma."""
+    field = np.zeros((3, _HEIGHT, _WIDTH), np.float32)
+    np.subtract(places.transpose(2, 0, 1), _HALF - 0.5, out=field[:2])
+    field[:2] /= _HALF
+    in_frame = cv2.inRange(places, (-0.5, -0.5), (_WIDTH - 0.5, _HEIGHT - 0.5))
+    cv2.copyTo(cv2.exp(cv2.max(cv2.multiply(error, error, scale=-1), -25)), in_frame, field[2])
+    return field
+
 # %% ../../nbs/stages/flow.ipynb #5010de2d
 def estimate_motion(earlier: np.ndarray, later: np.ndarray, tolerance: float = 8) -> Motion:
     """The motion between two frames from `shrink`. `tolerance` is sigma, in grey levels."""
@@ -52,17 +60,14 @@ def estimate_motion(earlier: np.ndarray, later: np.ndarray, tolerance: float = 8
     search.setFinestScale(1)
     search.setVariationalRefinementIterations(0)
     before, after = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in (earlier, later))
-    flow = search.calc(after, before, None)  # (h, w, 2) pixels
-    moved, still = _mismatch(_pull(earlier, flow), later, 5), _mismatch(earlier, later, 5)
-    stays = 2 * still < moved
-    flow[stays] = 0
-    x = (flow[..., 0] + np.arange(0.5, _WIDTH, dtype=np.float32)) * (2 / _WIDTH) - 1
-    y = (flow[..., 1] + np.arange(0.5, _HEIGHT, dtype=np.float32)[:, None]) * (2 / _HEIGHT) - 1
-    error = np.where(stays, still, moved) / tolerance
-    trust = np.exp(-np.square(error.clip(max=5))) * (np.fmax(abs(x), abs(y)) < 1)
+    places = search.calc(after, before, None) + _PLACES
+    pulled = cv2.remap(earlier, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    moved, still = _mismatch(pulled, later), _mismatch(earlier, later)
+    stays = cv2.compare(2 * still, moved, cv2.CMP_LT)
+    places, error = cv2.copyTo(_PLACES, stays, places), cv2.copyTo(still, stays, moved) / tolerance
     lit = (np.maximum(before, after) > LIT / 1.5).view(np.uint8)
-    shift = cv2.mean(np.hypot(flow[..., 0], flow[..., 1]), lit)[0] / _WIDTH
-    return Motion(np.stack([x, y, trust]), cv2.mean((error > 2).view(np.uint8), lit)[0], shift)
+    shift = cv2.mean(np.abs((places - _PLACES).view(np.complex64)), lit)[0] / _WIDTH
+    return Motion(_field(places, error), cv2.mean((error > 2).view(np.uint8), lit)[0], shift)
 
 # %% ../../nbs/stages/flow.ipynb #44e35ea9
 def warp(values: Tensor, field: Tensor) -> Tensor:
@@ -77,8 +82,14 @@ def flicker_flows(images: Iterable[np.ndarray]) -> list[np.ndarray]:
     greys = (cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images)
     return [search.calc(after, before, None) for before, after in pairwise(greys)]
 
+# %% ../../nbs/stages/flow.ipynb #2fdfb031
+def _pull(labels: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    """`labels` read at each pixel plus its (H, W, 2) `flow`."""
+    x, y = (np.arange(length, dtype=np.float32) for length in flow.shape[1::-1])
+    return cv2.remap(labels, flow[..., 0] + x, flow[..., 1] + y[:, None], cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
+
 # %% ../../nbs/stages/flow.ipynb #aa0a1c85
 def flicker(labels: Iterable[np.ndarray], flows: Iterable[np.ndarray]) -> float:
     """The mean flicker of a run of (H, W) label maps, in percent."""
     pairs = zip(pairwise(labels), flows, strict=True)
-    return 100 * float(np.mean([(_pull(old, flow, cv2.INTER_NEAREST) != new).mean() for (old, new), flow in pairs]))
+    return 100 * float(np.mean([(_pull(old, flow) != new).mean() for (old, new), flow in pairs]))

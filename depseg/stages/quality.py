@@ -19,20 +19,34 @@ def thumbnail(image: np.ndarray, side: int) -> np.ndarray:
     height, width = (max(1, round(length * side / max(image.shape[:2]))) for length in image.shape[:2])
     return cv2.resize(cv2.resize(image, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
 
+# %% ../../nbs/stages/quality.ipynb #efc22387
+def _kinds() -> np.ndarray:
+    """(1, 256, 3) a bit for each kind of pixel that a hue, a saturation or a value allows."""
+    hue, level, every = np.arange(256) * 2, np.arange(256) / 255, np.ones(256, bool)
+    lit = np.arange(256) > LIT
+    rules = [
+        (every, every, lit),
+        ((hue > 290) | (hue < 14), level > 0.12, lit),  # red
+        ((hue >= 14) & (hue < 55), level > 0.6, lit),  # yellow
+        ((hue > 70) & (hue < 260), level > 0.2, lit),  # cool
+        (every, level < 0.15, level > 0.55),  # white
+        (every, every, level > 0.66),  # bright
+    ]
+    return np.packbits(rules, axis=0, bitorder="little").transpose(0, 2, 1).copy()
+
+
+_KINDS = _kinds()
+
 # %% ../../nbs/stages/quality.ipynb #17ab86bc
 def frame_flags(image: np.ndarray) -> tuple[str, ...]:
     """`("black",)`, `("out-of-body",)` or nothing, for an (H, W, 3) RGB frame."""
-    pixels = cv2.cvtColor(thumbnail(image, 96), cv2.COLOR_RGB2HSV).reshape(-1, 3)
-    lit = pixels[pixels[:, 2] > LIT]
-    if len(lit) < 0.02 * len(pixels):
+    allowed = cv2.LUT(cv2.cvtColor(thumbnail(image, 96), cv2.COLOR_RGB2HSV), _KINDS).reshape(-1, 3)
+    counts = np.bincount(allowed[:, 0] & allowed[:, 1] & allowed[:, 2], minlength=64)
+    lit, red, yellow, cool, white, bright = (counts @ (np.arange(64)[:, None] >> np.arange(6) & 1)).tolist()
+    if lit < 0.02 * len(allowed):
         return (BLACK,)
-    hue, saturation, value = lit[:, 0] * 2.0, lit[:, 1] / 255, lit[:, 2] / 255
-    red = np.mean(((hue > 290) | (hue < 14)) & (saturation > 0.12))
-    yellow = np.mean((hue >= 14) & (hue < 55) & (saturation > 0.6))
-    cool = np.mean((hue > 70) & (hue < 260) & (saturation > 0.2))
-    white = np.mean((saturation < 0.15) & (value > 0.55))
-    tissue, needed = red + yellow / 4, 0.45 if np.median(value) > 0.66 else 0.15
-    return (OUT_OF_BODY,) if tissue < needed or cool > 0.35 or white > 0.25 else ()
+    needed = 0.45 if bright > lit / 2 else 0.15
+    return (OUT_OF_BODY,) if red + yellow / 4 < needed * lit or cool > 0.35 * lit or white > 0.25 * lit else ()
 
 # %% ../../nbs/stages/quality.ipynb #0e8ca899
 def sharpness(image: np.ndarray) -> float:

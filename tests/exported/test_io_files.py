@@ -45,4 +45,4 @@ def test_digest_sees_the_last_byte_of_a_large_file(tmp_path):
 def test_ahead_keeps_order_and_reads_little():
     items = iter(range(100))
     assert next(ahead(str, items, depth=3)) == "0"
-    assert list(prefetch(ahead(str, items), 5)) == [str(number) for number in range(4, 100)]
+    assert list(prefetch(ahead(str, items, group=7), 5)) == [str(number) for number in range(4, 100)]

@@ -13,7 +13,8 @@ from depseg.stages.prediction import _winners_on_device, decide
 def test_both_ways_of_deciding_agree(seed, size):
     probabilities = torch.randn(1, 4, 6, 9, generator=torch.Generator().manual_seed(seed)).softmax(1)
     [labels], _ = decide(probabilities, [9, 2, 255, 0], size)
-    assert (labels != _winners_on_device(probabilities, probabilities.argmax(1), [9, 2, 255, 0], size)).mean() < 0.003
+    other = _winners_on_device(probabilities, probabilities.argmax(1), [9, 2, 255, 0], size)
+    assert (labels != other.numpy()).mean() < 0.003
 
 
 def test_nan_is_an_error_and_not_class_0():
