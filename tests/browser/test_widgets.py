@@ -178,7 +178,7 @@ def test_clicks_land_on_the_pixel_that_is_seen_at_any_scale_and_zoom(lab, openin
     fitted, *place = check()
     mouse.move(place[0] - 20, place[1] + 20)
     mouse.wheel(0, -900)
-    expect(widget.button("Fit")).to_contain_text("(")
+    expect(widget.root.locator(".depseg-readout")).to_contain_text(" at ")
     zoomed, *place = check()
     assert zoomed > 2 * fitted
     mouse.down(button="middle")

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from depseg.apps.widgets.annotation import Annotation, starting_classes
+from depseg.apps.widgets.annotation import Annotation, start_classes
+from depseg.apps.widgets.workspace import Workspace
 from depseg.core import ClassSet, DepsegError
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.io.readers import open_dataset
@@ -12,11 +13,13 @@ from depseg.models.sam import Sam
 from depseg.stages.bank import Bank
 
 
-def test_starting_classes():
-    none, bank = ClassSet({}), ClassSet({2: "liver", 5: "tool"})
-    assert starting_classes(none, none, ["liver"]).to_json() == {"background": 0, "liver": 1}
-    assert starting_classes(none, bank, ["fat", "Liver"]).to_json() == {"fat": 0, "liver": 2, "tool": 5}
-    assert starting_classes(ClassSet({1: "hepar"}), none, ["liver"]).to_json() == {"hepar": 1}
+def test_a_name_is_added_once_even_if_it_was_renamed_since(tmp_path):
+    start_classes(workspace := Workspace(tmp_path), ClassSet({}), ["liver"])
+    assert workspace.classes.to_json() == {"background": 0, "liver": 1}
+    workspace.set_classes(ClassSet({0: "background", 1: "hepar"}))
+    workspace.close()
+    start_classes(workspace := Workspace(tmp_path), ClassSet({5: "tool"}), ["liver", "fat", "Tool"])
+    assert workspace.classes.to_json() == {"background": 0, "hepar": 1, "fat": 2, "tool": 5}
 
 
 @pytest.fixture
@@ -46,6 +49,8 @@ def test_only_confirmed_labels_reach_the_folder_and_the_bank_and_drafts_survive(
     state = opened()
     first, labels = state.workspace.current, label_halves(state)
     state.confirm()
+    state.confirm(first)
+    assert state.workspace.current == list(state.workspace.entries)[1]
     state.settle()
     assert set(np.unique(state.draft().labels)) >= {1, 2}
     state.paint(np.indices(labels.shape)[0] < 9, "fat")

@@ -77,7 +77,7 @@ OPEN: dict[Path, "Annotator"] = {}  # by folder: running a cell again replaces i
 class Annotator(View[Annotation]):
     """Label frames of `source` (a video, a folder, or several), and save them in `folder` as a plain data set.
 
-    `classes` are the names to begin a new folder with. `bank` is one to start from, or an empty one that sets the
+    `classes` are names to add to the folder's own. `bank` is one to start from, or an empty one that sets the
     preset, encoder and device; it is not changed. `count` frames are picked at a time. `sam` is a hub id or a folder.
     """
 

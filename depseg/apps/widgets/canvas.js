@@ -256,8 +256,8 @@ class Stage {
     const under = this.pointer && this.pixel(this.pointer);
     const id = under && this.contains(under) ? app.labels.ids[under[1] * app.labels.width + under[0]] : null;
     const name = app.get("classes").find((entry) => entry.id === id)?.name ?? (app.editable ? "unlabelled" : "");
-    this.readout.textContent = id === null ? "" : `${name} (${under.join(", ")})`.trim();
-    app.zoomButton.firstChild.textContent = this.zoom > 1 ? `Fit (${this.zoom.toFixed(1)}×)` : "Fit";
+    const zoom = this.zoom > 1 ? ` at ${this.zoom.toFixed(1)}×` : "";
+    this.readout.textContent = id === null ? "" : `${name} (${under.join(", ")})${zoom}`.trim();
     const panning = app.held.has(" ") || (this.gesture?.kind === "pan" && this.gesture.dragged);
     canvas.style.cursor = panning ? "grabbing" : app.painting && app.brush * scale > 8 ? "none" : "crosshair";
   }
@@ -351,11 +351,12 @@ class App {
       this[part] = element(`div.${part}`);
     }
     this.status.role = "status";
+    const toolbar = this.toolbar();
     this.root = element(
       "div.app",
       { tabIndex: 0, "data-lm-suppress-shortcuts": "true", onkeydown: (event) => this.keyDown(event) },
-      element("div.bar", {}, this.heading, this.actions),
-      element("div.bar", {}, ...this.toolbar()),
+      element("div.bar", {}, this.heading, ...(this.editable ? [] : toolbar), this.actions),
+      this.editable && element("div.bar", {}, ...toolbar),
       element("div.body", {}, this.stage.node, element("div.side", {}, element("div.scroll", {}, ...this.sidebar()))),
       this.status,
       this.timeline.node,
@@ -421,9 +422,9 @@ class App {
       this.set("opacity", value),
     );
     const fit = { title: "Show the whole frame", onclick: () => this.stage.zoomBy(0) };
-    this.zoomButton = element("button", fit, "Fit", keycap("f"));
+    const fitButton = element("button", fit, "Fit", keycap("f"));
     const editing = this.editable ? [element("div.tools", {}, ...this.tools), size] : [];
-    return [...editing, this.edits, element("div.looks", {}, opacity, this.zoomButton)];
+    return [...editing, this.edits, element("div.looks", {}, opacity, fitButton)];
   }
 
   nameField(properties, accept) {
@@ -629,10 +630,9 @@ class App {
   showDetails() {
     const colours = new Map(this.get("classes").map(({ id, colour }) => [id, colour]));
     const cells = (tag, texts) => texts.map((text) => element(tag, { title: text }, text));
-    const table = ({ head, rows, paths }) => {
+    const table = ({ head, rows }) => {
       const lines = rows.map(([id, ...texts]) => {
         const line = element("tr", {}, ...cells("td", texts));
-        if (paths && texts[0].length > 27) line.firstChild.textContent = `…${texts[0].slice(-26)}`;
         if (colours.has(id)) line.firstChild.prepend(swatch(colours.get(id)));
         return line;
       });

@@ -162,7 +162,9 @@ class Stages(Trace):
         labels, scored = self.look(method).labels, truth != IGNORE
         wrong = (labels != truth) & scored
         return Look(
-            grey(self.image), np.where(wrong, labels, IGNORE), f"{wrong.sum() / max(1, scored.sum()):.1%} wrong"
+            80 + grey(self.image) // 2,
+            np.where(wrong, labels, IGNORE),
+            f"{wrong.sum() / max(1, scored.sum()):.1%} wrong",
         )
 
     def _draw(self, stage: str) -> Look:
@@ -204,6 +206,7 @@ class Pixel:
     dense: dict[int, float]  # scores by class id
     paper: dict[int, float]  # the same for its segment; empty if no mask covers it, or that stage is not done
     matches: list[tuple[str, int, float]]  # bank frame, class id and cosine, best first
+    truth: int  # IGNORE if it is not known
 
 
 def explain(stages: Stages, x: int, y: int, matches: int = 5) -> Pixel:
@@ -223,7 +226,10 @@ def explain(stages: Stages, x: int, y: int, matches: int = 5) -> Pixel:
 
     segment = stages.segments[*(place[::-1] * stages.segments.shape).astype(int)] if "paper" in stages.looks else 0
     return Pixel(
-        scores, dict(zip(stages.paper.ids, stages.scores[segment].tolist())) if segment else {}, [*best.values()]
+        scores,
+        dict(zip(stages.paper.ids, stages.scores[segment].tolist())) if segment else {},
+        [*best.values()],
+        IGNORE if stages.truth is None else int(stages.truth[y, x]),
     )
 
 # %% ../../../nbs/apps/widgets/exploration.ipynb #f2095a7e

@@ -31,10 +31,10 @@ SLIDERS = {  # setting: label, least, most, step, format
     "fraction": ("Template fraction", 0.05, 1, 0.05, ".0%"),
 }
 ACTIONS = [
-    Action("earlier", "Earlier stage", "ArrowLeft", edit=True),
-    Action("later", "Later stage", "ArrowRight", edit=True),
-    Action("previous", "Previous frame", ","),
-    Action("next", "Next frame", "."),
+    Action("earlier", "Stage", "ArrowLeft", "The stage before", edit=True),
+    Action("later", "Stage", "ArrowRight", "The stage after", edit=True),
+    Action("previous", "Back", ",", "The frame before"),
+    Action("next", "Next", ".", "The frame after"),
 ]
 HINTS = {
     "depth": "Inverse depth: yellow is near.",
@@ -50,16 +50,18 @@ HINTS = {
 
 # %% ../../../nbs/apps/widgets/explorer.ipynb #173828cc
 def pixel_tables(pixel: Pixel, point: tuple[int, int], classes: ClassSet) -> list[dict[str, Any]]:
-    """The best few classes of either method, and the bank frames matched."""
+    """The best few classes of either method, the true one, and the bank frames matched."""
+    names = {i: name + " (true)" * (i == pixel.truth) for i, name in classes.names.items()}
     best = [sorted(scores, key=scores.__getitem__, reverse=True)[:4] for scores in (pixel.dense, pixel.paper)]
     scores = [
-        [i, classes.names[i], *(f"{method[i]:.2f}" if i in method else "" for method in (pixel.dense, pixel.paper))]
-        for i in dict.fromkeys(best[0] + best[1][:2])
+        [i, names[i], *(f"{method[i]:.2f}" if i in method else "" for method in (pixel.dense, pixel.paper))]
+        for i in dict.fromkeys(best[0] + best[1][:2] + [pixel.truth])
+        if i in names
     ]
     matches = [[class_id, name, f"{cosine:.2f}"] for name, class_id, cosine in pixel.matches]
     return [
         {"head": [f"Pixel ({point[0]}, {point[1]})", "dense", "paper"], "rows": scores},
-        {"head": ["Nearest bank frames", "cosine"], "rows": matches, "paths": True},
+        {"head": ["Nearest bank frames", "cosine"], "rows": matches},
     ]
 
 # %% ../../../nbs/apps/widgets/explorer.ipynb #c1711a4f

@@ -110,12 +110,13 @@ class Reviewer(View[Review]):
             for index in state.unsure
         ]
         notes = [f"confidence {record.confidence:.2f}", *record.flags] + ["in the bank"] * record.in_bank
+        below = ", which is below" if self.widget.children[-1] is not self.canvas else ""
         hint = "Under the timeline are the least confident frames, worst first."
         status = {
             "title": record.name + ("" if record.time is None else f" at {moment(record)}"),
             "badge": ", ".join(notes),
             "state": "draft" if record.flags else "done",
-            "hint": f"This frame is open in the Annotator for {self.folder.name}/." if at in self._sent else hint,
+            "hint": f"Sent to the Annotator for {self.folder.name}/{below}." if at in self._sent else hint,
         }
         traits = {
             "tiles": tiles,

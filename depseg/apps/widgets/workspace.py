@@ -96,13 +96,14 @@ class Workspace:
                 entries[name] = Entry(frame_id(image := read_frame(file)), file, tile_picture(image))
         self.entries = {name: entries[name] for name in [*saved.get("frames", []), *entries] if name in entries}
         self.classes, self.sources, self.current = classes, saved.get("sources", []), saved.get("current", "")
+        self.given: list[str] = saved.get("given", [])  # the class names that it has been opened with
         self.drafted = {name for name in self.entries if self._draft_file(name).exists()}
 
     def close(self) -> None:
         self._lock.release()
 
     def save_session(self) -> None:
-        session = {"frames": list(self.entries), "sources": self.sources, "current": self.current}
+        session = {"frames": list(self.entries), "sources": self.sources, "current": self.current, "given": self.given}
         write_json(self.private / "session.json", session)
 
     def set_classes(self, classes: ClassSet) -> None:
