@@ -51,7 +51,7 @@ def test_it_is_the_same_when_run_again_made_again_or_loaded(made):
     first, *others = (segmenter.segment(FRAMES["odd size"]) for segmenter in (made[1], *made[1:]))
     for other in others:
         assert np.array_equal(other.labels, first.labels)
-        assert np.abs(other.confidence - first.confidence).max() < 1e-3
+        assert np.abs(other.confidence - first.confidence).max() < 1e-5
         assert (other.classes, other.provenance) == (first.classes, first.provenance)
 
 

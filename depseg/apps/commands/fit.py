@@ -96,10 +96,11 @@ def fit(
         raise DepsegError("Give one of DATASET and, for sam-vote, --coarse or --bank")
     if group and not dataset:
         raise DepsegError("--group applies to DATASET: give it when you make the coarse model or the bank")
-    from depseg import Bank, Segmenter
     from depseg.adaptations import fitting
     from depseg.adaptations.sam_vote import SamVote
     from depseg.io.files import atomic, locked
+    from depseg.methods.segmenter import Segmenter
+    from depseg.stages.bank import Bank
     from depseg.stages.proposals import GridSettings
 
     options: dict[str, Any] = {"shots": shots, "steps": steps, "batch": batch, "learning_rate": learning_rate}
