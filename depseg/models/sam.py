@@ -65,8 +65,9 @@ class Sam:
         model = load_pretrained("SamModel" if kind == "sam" else "Sam2Model", folder)
         return model, model.config.prompt_encoder_config.image_size, kind == "sam"
 
-    @staticmethod
-    def _wrap(function: Callable[..., tuple[Tensor, ...]]) -> Callable[..., tuple[Tensor, ...]]:
+    def _wrap(self, function: Callable[..., tuple[Tensor, ...]]) -> Callable[..., tuple[Tensor, ...]]:
+        if self.padded:  # the first SAM makes indices on the host at each call, so it cannot be replayed
+            return torch.no_grad()(function)
         return Replayed(function, capacity=16)
 
     def _run_encoder(self, pixels: Tensor) -> tuple[Tensor, ...]:
@@ -145,8 +146,7 @@ class MetaSam(Sam):
             )
         return logits.float(), quality.float()
 
-    @staticmethod
-    def _wrap(function: Callable[..., tuple[Tensor, ...]]) -> Callable[..., tuple[Tensor, ...]]:
+    def _wrap(self, function: Callable[..., tuple[Tensor, ...]]) -> Callable[..., tuple[Tensor, ...]]:
         return torch.no_grad()(function)  # Meta's code reads values on the host, so it cannot be replayed
 
 # %% ../../nbs/models/sam.ipynb #9b7e6168

@@ -30,6 +30,13 @@ def test_the_first_sam_has_its_padding_cut_off(tiny_sam1):
     )
 
 
+@pytest.mark.gpu
+def test_the_first_sam_takes_a_second_frame_on_cuda(tiny_sam1):
+    sam, image = load_sam(tiny_sam1, Runtime.pick("cuda")), np.zeros((50, 100, 3), np.uint8)
+    first, second = (sam.decode(sam.embed(image), np.full((2, 1, 2), 0.5)).logits for _ in range(2))
+    assert torch.allclose(first, second)
+
+
 def test_another_kind_of_model_is_refused(tiny_encoder):
     with pytest.raises(DepsegError, match="not SAM"):
         load_sam(tiny_encoder)
