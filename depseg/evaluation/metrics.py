@@ -115,12 +115,25 @@ def score(pairs: Iterable[tuple[np.ndarray, np.ndarray]], classes: ClassSet, onl
     return score_matrices((confusion(truth, predicted, classes) for truth, predicted in pairs), classes, only)
 
 # %% ../../nbs/evaluation/metrics.ipynb #461fb5e5
-def miou_interval(scores: Scores, videos: Sequence[str], draws: int = 2000, seed: int = 0) -> tuple[float, float]:
-    """A 95% bootstrap interval for the mIoU, given each frame's video. NaN if there is only one."""
+def miou_interval(
+    scores: Scores, videos: Sequence[str], draws: int = 2000, seed: int = 0, minus: Scores | None = None
+) -> tuple[float, float]:
+    """A 95% bootstrap interval for the mIoU, given each frame's video. NaN if there is only one.
+
+    With `minus`, another method's scores on the same frames, it is for the difference: each draw serves both.
+    """
     names, index = np.unique(videos, return_inverse=True)
     if len(names) < 2:
         return np.nan, np.nan
-    by_video = np.stack([scores.counts[index == video].sum(axis=0) for video in range(len(names))])
     repeats = np.random.default_rng(seed).multinomial(len(names), np.full(len(names), 1 / len(names)), draws)
-    low, high = np.nanpercentile(mean_of_known(iou(np.tensordot(repeats, by_video, 1))[:, scores.scored]), [2.5, 97.5])
+
+    def resampled(scores: Scores) -> np.ndarray:
+        by_video = np.stack([scores.counts[index == video].sum(axis=0) for video in range(len(names))])
+        counts = np.tensordot(repeats, by_video, 1)
+        missed = (counts[:, 1] == 0) & by_video[:, 1].any(
+            axis=0
+        )  # a draw without a rare class's videos cannot judge it
+        return mean_of_known(np.where(missed, np.nan, iou(counts))[:, scores.scored])
+
+    low, high = np.nanpercentile(resampled(scores) - (resampled(minus) if minus else 0), [2.5, 97.5])
     return 100 * float(low), 100 * float(high)

@@ -33,3 +33,9 @@ def test_more_frames_of_the_same_videos_do_not_narrow_the_interval():
     right, wrong = (np.zeros(4), np.zeros(4)), (np.zeros(4), np.ones(4))
     scores = score([right] * 50 + [wrong] * 50, ClassSet({0: "a"}))
     assert miou_interval(scores, ["x"] * 50 + ["y"] * 50) == (0, 100)
+    assert miou_interval(scores, ["x"] * 50 + ["y"] * 50, minus=scores) == (0, 0)
+
+
+def test_a_draw_that_misses_a_rare_class_does_not_score_it_as_zero():
+    common, rare = (np.zeros(100), np.arange(100) < 1), (np.arange(100) < 50, np.arange(100) < 50)
+    assert miou_interval(score([common, rare], ClassSet.unnamed([0, 1])), ["x", "y"])[0] > 95

@@ -2,7 +2,7 @@
 
 import pytest
 
-from depseg.evaluation.splits import few_shots, open_protocol, split
+from depseg.evaluation.splits import few_shots, folds, open_protocol, split
 from depseg.io.readers import open_dataset
 
 
@@ -11,6 +11,7 @@ def test_no_video_is_on_both_sides(phantom_folder, seed):
     dataset = open_dataset(phantom_folder)
     shown, held = split(dataset, seed=seed)
     assert (len(shown), len(held), set(shown.videos) & set(held.videos)) == (4, 2, set())
+    assert sorted(video for _, held in folds(dataset, count=2, seed=seed) for video in held.videos) == dataset.videos
     assert few_shots(dataset, 3, seed).videos == dataset.videos
     assert set(few_shots(dataset, 2, seed)) < set(few_shots(dataset, 4, seed))
 
