@@ -3,7 +3,7 @@ QUARTO ?= quarto
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint export lab docs
+.PHONY: demo test lint export lab docs tables
 
 .venv/base: settings.ini setup.py
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
@@ -41,3 +41,7 @@ docs:
 	$(PYTHON) tools/pages.py
 	$(QUARTO) render _proc --quiet
 	@echo "Open _proc/_docs/index.html"
+
+# make tables SET=smoke|sample|full [ONLY="prompts splits"] [WITH="limit=20 device=cpu"]
+tables: .venv/full
+	$(BIN)/python tools/tables.py '$(SET)' $(ONLY) $(WITH)

@@ -79,4 +79,5 @@ website:
         contents:
           - auto: apps/*.ipynb
           - auto: apps/commands/*.ipynb
+          - auto: apps/studies/*.ipynb
           - auto: apps/widgets/*.ipynb

@@ -34,57 +34,34 @@ def phantom_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """The folder of a randomly initialised DINOv2. Its tokens carry colour, enough to segment the phantom."""
-    import torch
-    from transformers import Dinov2WithRegistersConfig, Dinov2WithRegistersModel
+    from depseg.apps.studies.miniature import miniature
 
-    torch.manual_seed(0)
-    config = Dinov2WithRegistersConfig(hidden_size=32, num_hidden_layers=6, num_attention_heads=1, patch_size=14)
-    folder = tmp_path_factory.mktemp("tiny-encoder")
-    Dinov2WithRegistersModel(config).save_pretrained(folder)
-    return str(folder)
+    return miniature("random-encoder", tmp_path_factory.mktemp("models"))
 
 
 @pytest.fixture(scope="session")
 def tiny_resnet(tmp_path_factory):
     """The folder of a randomly initialised timm ResNet with five narrow stages."""
-    import timm
-    import torch
+    from depseg.apps.studies.miniature import miniature
 
-    torch.manual_seed(0)
-    folder = tmp_path_factory.mktemp("tiny-resnet")
-    timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
-    return str(folder)
+    return miniature("random-resnet", tmp_path_factory.mktemp("models"))
 
 
 @pytest.fixture(scope="session")
 def tiny_sam1(tmp_path_factory):
     """The folder of a randomly initialised first-generation SAM. Its masks are noise, but come in milliseconds."""
-    import torch
-    from transformers import SamConfig, SamModel
+    from depseg.apps.studies.miniature import miniature
 
-    torch.manual_seed(0)
-    vision = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "mlp_dim": 16, "image_size": 128}
-    config = SamConfig(
-        vision_config={**vision, "output_channels": 32, "num_pos_feats": 16, "initializer_range": 0.2},
-        prompt_encoder_config={"hidden_size": 32, "image_size": 128},
-        mask_decoder_config={"hidden_size": 32, "mlp_dim": 32, "iou_head_hidden_dim": 32},
-        initializer_range=0.2,
-    )
-    folder = tmp_path_factory.mktemp("tiny-sam")
-    SamModel(config).save_pretrained(folder)
-    return str(folder)
+    return miniature("random-sam", tmp_path_factory.mktemp("models"))
 
 
 @pytest.fixture(scope="session")
 def tiny_bank(tiny_encoder, phantom_folder):
     """A bank of `phantom_folder` on the tiny encoder, quick in every way. Tests must not change it."""
     from depseg import Bank, open_dataset
-    from depseg.stages.bank_format import Preset
-    from depseg.stages.solve import SolveSettings
-    from depseg.stages.tokens import TokenSettings
+    from depseg.apps.studies.miniature import TINY
 
-    preset = Preset("tiny", tokens=TokenSettings(count=300), solve=SolveSettings(dimensions=32, landmarks=128))
-    return Bank.build(open_dataset(phantom_folder), preset=preset, encoder=tiny_encoder)
+    return Bank.build(open_dataset(phantom_folder), preset=TINY, encoder=tiny_encoder)
 
 
 @pytest.fixture(scope="session")

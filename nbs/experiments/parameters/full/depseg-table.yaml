@@ -1,0 +1,13 @@
+data: $DEPSEG_DATA/CholecSeg8k-full
+split: by-clip
+encoder: timm/vit_large_patch16_dinov3.lvd1689m
+preset: large
+sam: facebook/sam2.1-hiera-large
+depth: depth-anything/Depth-Anything-V2-Large-hf
+grid: 32
+pictures: 4
+mask2former: {backbone: facebook/mask2former-swin-large-ade-semantic}
+training: {}
+device: cuda
+limit: 0
+out: runs/full

@@ -1,0 +1,9 @@
+data: $DEPSEG_DATA
+encoder: facebook/dinov2-with-registers-small
+preset: balanced
+sam: facebook/sam2.1-hiera-tiny
+splits: [clips, videos, shots, endoscapes]
+memory: 250000
+device: auto
+limit: 0
+out: runs/sample

@@ -1,0 +1,10 @@
+data: $DEPSEG_DATA
+split: clips
+encoder: facebook/dinov2-with-registers-small
+preset: balanced
+sam: facebook/sam2.1-hiera-tiny
+depth: shading
+seeds: 3
+device: auto
+limit: 0
+out: runs/sample

@@ -1,0 +1,9 @@
+data: phantom
+encoder: random-encoder
+preset: tiny
+sam: random-sam
+splits: [by-video]
+memory: 400
+device: cpu
+limit: 2
+out: runs/smoke

@@ -1,0 +1,13 @@
+data: phantom
+split: by-video
+encoder: random-encoder
+preset: tiny
+sam: random-sam
+depth: shading
+grid: 2
+pictures: 1
+mask2former: {encoder: random-encoder}
+training: {size: [96, 128], steps: 3}
+device: cpu
+limit: 2
+out: runs/smoke

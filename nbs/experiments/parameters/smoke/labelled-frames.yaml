@@ -1,0 +1,11 @@
+data: phantom
+split: by-video
+encoder: random-encoder
+preset: tiny
+sam: random-sam
+depth: shading
+counts: [1]
+seeds: 2
+device: cpu
+limit: 2
+out: runs/smoke

@@ -1,0 +1,13 @@
+data: phantom
+split: by-video
+preset: tiny
+encoders: [random-encoder]
+sams: [random-sam]
+resnet: random-resnet
+grid: 2
+training: {size: [96, 128], steps: 3}
+pictures: 1
+target: [gallbladder]
+device: cpu
+limit: 2
+out: runs/smoke

@@ -1,0 +1,10 @@
+data: phantom
+split: by-video
+encoder: random-encoder
+preset: tiny
+sam: random-sam
+depth: shading
+seeds: 1
+device: cpu
+limit: 2
+out: runs/smoke
