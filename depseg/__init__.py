@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api.ipynb #8c62e5cd
+# %% ../nbs/api.ipynb #57b3907d
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -39,6 +40,9 @@ _HOMES = {
     "open_dataset": "io.readers",
     "segment_video": "methods.video",
 }
+
+# %% ../nbs/api.ipynb #74f81c6b
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 # %% ../nbs/api.ipynb #ddbd46ab
 def __getattr__(name: str) -> Any:

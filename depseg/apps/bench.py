@@ -113,10 +113,10 @@ class _Footage:
             scenes = (phantom(0, number / 25) for number in range(16))
             self.classes, self.scenes = PHANTOM_CLASSES, [(scene.image, scene.labels) for scene in scenes]
         self.scenes += self.scenes[::-1]
-        self.noise = np.random.default_rng(0).integers(0, 4, (2400, 4000, 3), np.uint8)
+        self.noise = np.random.default_rng(0).integers(0, 4, (2160 + 97, 4096 + 97, 3), np.uint8)
 
     def frame(self, number: int, size: Size) -> np.ndarray:
-        image, (y, x) = cv2.resize(self.scenes[number % len(self.scenes)][0], size[::-1]), divmod(number, 97)
+        image, (y, x) = cv2.resize(self.scenes[number % len(self.scenes)][0], size[::-1]), divmod(number % 97**2, 97)
         return cv2.add(image, self.noise[y : y + size[0], x : x + size[1]])
 
     def images(self, frames: int, size: Size, labelled: bool = False) -> Path:
@@ -216,6 +216,8 @@ def _time_method(footage: _Footage, bank: Path, name: str, size: Size, settings:
 def run_bench(settings: BenchSettings) -> Iterator[Timing]:
     """Every figure as it is measured, the yardstick first."""
     runtime, frames = Runtime.pick(settings.device), settings.bank_frames
+    if not settings.sizes or any(height > 2160 or width > 4096 for height, width in settings.sizes):
+        raise DepsegError("The benchmark needs one or more sizes, of at most 4096x2160")
     with tempfile.TemporaryDirectory() as scratch:
         footage = _Footage(settings.dataset, Path(scratch))
         yield _yardstick(runtime, settings)

@@ -6,7 +6,6 @@
 __all__ = ['VARIANTS', 'score_clip', 'compare_picks', 'study_clip', 'study_picks']
 
 # %% ../../nbs/apps/video_study.ipynb #e86c8981
-import csv
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,7 +18,7 @@ import torch
 from ..evaluation.metrics import score
 from ..evaluation.splits import few_shots, open_protocol
 from ..io.dataset import Dataset
-from ..io.files import atomic
+from ..io.files import write_csv
 from ..io.readers import open_dataset
 from ..io.recording import VideoWriter
 from ..io.video import Video
@@ -103,11 +102,7 @@ def compare_picks(
 
 # %% ../../nbs/apps/video_study.ipynb #2e782353
 def _write_table(path: Path, shared: Mapping[str, Any], rows: Iterable[dict[str, Any]]) -> None:
-    table = [{**row, **shared, "hardware": Runtime.pick().hardware()} for row in rows]
-    with atomic(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(table[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(table)
+    write_csv(path, [{**row, **shared, "hardware": Runtime.pick().hardware()} for row in rows])
 
 # %% ../../nbs/apps/video_study.ipynb #8b2289b2
 def study_clip(data: Path, path: Path) -> None:

@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['Item', 'Answer', 'natural_key', 'list_files', 'some', 'atomic', 'check_free', 'new_folder', 'locked', 'write_json',
-           'read_json', 'csv_text', 'digest', 'file_digest', 'ahead', 'prefetch']
+           'read_json', 'csv_text', 'write_csv', 'digest', 'file_digest', 'ahead', 'prefetch']
 
 # %% ../../nbs/io/files.ipynb #430d9f81
+import csv
 import hashlib
 import json
 import os
@@ -15,7 +16,7 @@ import secrets
 import shutil
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice, repeat, takewhile
@@ -133,6 +134,16 @@ def read_json(path: Path, **options: Any) -> Any:
 def csv_text(text: str) -> str:
     """`text` as a CSV cell that a spreadsheet will not run."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+# %% ../../nbs/io/files.ipynb #c315e1d8
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    """A small table, with the first row's keys for its header."""
+    with atomic(path) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
+        table = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        table.writeheader()
+        table.writerows(
+            {key: csv_text(cell) if isinstance(cell, str) else cell for key, cell in row.items()} for row in rows
+        )
 
 # %% ../../nbs/io/files.ipynb #9152fc94
 def digest(value: Any) -> str:

@@ -6,18 +6,18 @@
 __all__ = ['bench']
 
 # %% ../../../nbs/apps/commands/bench.ipynb #18a93400
-import csv
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from .options import Device, listed
+from .options import Device, listed, size_of
 
 # %% ../../../nbs/apps/commands/bench.ipynb #45893a30
 def bench(
     methods: Annotated[str, Option(metavar="NAME,...")] = "dense,refined,paper",
     presets: Annotated[str, Option(metavar="NAME,...", help="`large` needs a 1.2 GB download.")] = "fast,balanced",
+    sizes: Annotated[str, Option(metavar="WxH,...", help="Frame sizes, up to 4K.")] = "854x480,1920x1080",
     seconds: Annotated[float, Option(min=0, help="About how long to spend on each figure.")] = 8,
     bank_frames: Annotated[int, Option(min=1, help="How many frames to register.")] = 300,
     peer: Annotated[bool, Option(help="Time the peer too: minutes on a CPU.")] = True,
@@ -30,13 +30,16 @@ def bench(
     Example: depseg bench --methods dense --no-peer --csv speed.csv
     """
     from depseg.apps.bench import BenchSettings, run_bench
-    from depseg.io.files import atomic, csv_text
+    from depseg.io.files import write_csv
     from depseg.models.runtime import Runtime
 
     print(hardware := Runtime.pick(device).hardware())
-    chosen = {"methods": listed(methods), "presets": listed(presets), "dataset": dataset, "device": device}
-    rows, yardstick = [], 0.0
-    for row in run_bench(BenchSettings(seconds=seconds, bank_frames=bank_frames, peer=peer, **chosen)):  # type: ignore[arg-type]
+    shapes = [size_of(size) for size in listed(sizes)]
+    settings = BenchSettings(
+        listed(methods), listed(presets), shapes, seconds, bank_frames, peer, dataset, device=device
+    )
+    rows, yardstick, made = [], 0.0, {"data": dataset.resolve().name if dataset else "phantom", "hardware": hardware}
+    for row in run_bench(settings):
         yardstick, ms = yardstick or row.ms or 0, row.ms or 0
         figures = f"{ms:9.1f} ms {ms / yardstick:7.3f} yardsticks" + (f" {row.peak_mb:6.0f} MB" if row.peak_mb else "")
         print(
@@ -46,18 +49,6 @@ def bench(
             flush=True,
         )
         rounded = {"ms": row.ms and round(ms, 2), "peak_mb": row.peak_mb and round(row.peak_mb)}
-        data = csv_text(dataset.resolve().name) if dataset else "phantom"
-        rows.append(
-            {
-                **vars(row),
-                **rounded,
-                "yardsticks": row.ms and round(ms / yardstick, 3),
-                "data": data,
-                "hardware": hardware,
-            }
-        )
-    if csv_file:
-        with atomic(csv_file) as scratch, scratch.open("w", newline="", encoding="utf-8") as file:
-            table = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
-            table.writeheader()
-            table.writerows(rows)
+        rows.append({**vars(row), **rounded, "yardsticks": row.ms and round(ms / yardstick, 3), **made})
+        if csv_file:
+            write_csv(csv_file, rows)

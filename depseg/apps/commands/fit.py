@@ -6,7 +6,6 @@
 __all__ = ['fit']
 
 # %% ../../../nbs/apps/commands/fit.ipynb #b2f12dc1
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,6 +21,7 @@ from depseg.apps.commands.options import (
     SamName,
     Unlabelled,
     group_of,
+    size_of,
 )
 from ...core import DepsegError
 
@@ -45,12 +45,6 @@ def _frames(path: Path, labelled: bool, group: str | None, min_confidence: float
     frames = frames.against_rest(*group_of(group)) if group else frames
     print(survey(frames), flush=True)
     return frames
-
-# %% ../../../nbs/apps/commands/fit.ipynb #99eab268
-def _size(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text)):
-        raise DepsegError(f"--size is a width and a height, as in 512x384, not {text!r}")
-    return int(found[2]), int(found[1])
 
 # %% ../../../nbs/apps/commands/fit.ipynb #93e3669f
 def fit(
@@ -104,7 +98,7 @@ def fit(
     from depseg.stages.proposals import GridSettings
 
     options: dict[str, Any] = {"shots": shots, "steps": steps, "batch": batch, "learning_rate": learning_rate}
-    options |= {"size": size and _size(size), "held_out": held_out, "seed": seed, "grid": grid and GridSettings(grid)}
+    options |= {"size": size and size_of(size), "held_out": held_out, "seed": seed, "grid": grid and GridSettings(grid)}
     options |= {"encoder": encoder, "backbone": backbone, "sam": sam, "device": device, "precision": precision}
     with locked(model):
         if model.is_dir() or (bank and model.resolve() == bank.resolve()):
