@@ -175,7 +175,7 @@ def _dense_stages(dense: Dense, image: np.ndarray) -> dict[str, Callable[[], obj
 def _stages(method: Method, image: np.ndarray) -> dict[str, Callable[[], object]]:
     if isinstance(method, Refined):
         probabilities, _, view = method.dense.run(method.runtime.upload([image]))
-        return {"SAM": lambda: method.refine(image, probabilities[0], view[0])}
+        return {"refining": lambda: method.refine(image, probabilities[0], view[0])}
     if isinstance(method, Paper):
         trace = Trace(method, image)
         _ = trace.scores

@@ -7,7 +7,7 @@ __all__ = ['RefinedSettings', 'piece_prompts', 'vote', 'Refined']
 
 # %% ../../nbs/methods/refined.ipynb #8bac1a94
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from .dense import Dense, DenseSettings
-from ..models.runtime import Runtime, resize
+from ..models.runtime import Replayed, Runtime, resize
 from ..models.sam import DEFAULT_SAM, INSIDE, Candidates, Embedding, Sam, load_sam
 from ..models.weights import model_name, short_name
 from ..stages.bank import Bank
 from ..stages.prediction import Prediction
 from ..stages.prompts import Prompts, distance_map, largest_pieces
 from ..stages.proposals import answer
+from ..stages.tokens import tokenize
 
 # %% ../../nbs/methods/refined.ipynb #88572850
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class RefinedSettings:
     """Chosen by cross-validation on bank frames."""
 
     dense: DenseSettings = field(default_factory=DenseSettings)
+    closer: float = 1.7  # the tokens of the second look, against the bank's own number; 0 for none
     prompts: int = 16  # at most, a frame
     points: int = 3  # in each, with its box
     weight: float = 2  # of SAM's vote, against 1 for the dense probabilities
@@ -74,7 +76,7 @@ def vote(probabilities: Tensor, found: Candidates, channels: np.ndarray, weight:
 
 # %% ../../nbs/methods/refined.ipynb #801754b5
 class Refined:
-    """Dense matching, then one SAM embedding and one decoder call a frame."""
+    """Dense matching at two scales, then one SAM embedding and one decoder call a frame."""
 
     def __init__(
         self, bank: Bank, runtime: Runtime, settings: RefinedSettings | None = None, sam: str | Path = DEFAULT_SAM
@@ -82,12 +84,20 @@ class Refined:
         self.settings, self.runtime, self.sam_name = settings or RefinedSettings(), runtime, model_name(sam)
         self.dense = Dense(bank, runtime, self.settings.dense)
         self.classes, self.ids, self.known_frames = self.dense.classes, self.dense.ids, bank.frames
+        self._look_closer = Replayed(self._closer)
+
+    def _closer(self, frames: Tensor) -> tuple[Tensor]:
+        own = self.dense.contents.preset.tokens
+        tokens = tokenize(frames, self.dense.encoder, replace(own, count=round(own.count * self.settings.closer)))
+        return (self.dense.probabilities(tokens, frames)[0],)
 
     @cached_property
     def sam(self) -> Sam:
         return load_sam(self.sam_name, self.runtime)
 
     def refine(self, image: np.ndarray, probabilities: Tensor, view: Tensor, known: Embedding | None = None) -> Tensor:
+        if self.settings.closer:
+            probabilities = (probabilities + self._look_closer(self.runtime.upload([image]))[0]) / 2
         prompts, boxes = piece_prompts(probabilities, view, self.settings)
         if not len(prompts):
             return probabilities

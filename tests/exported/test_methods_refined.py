@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional
 
 from depseg.io.phantom import phantom
-from depseg.methods.refined import vote
+from depseg.methods.refined import RefinedSettings, vote
 from depseg.methods.segmenter import Segmenter
 from depseg.models.sam import Candidates
 
@@ -20,7 +20,7 @@ def test_a_stable_mask_mends_a_wrong_patch_and_leaves_the_rest():
 
 
 def test_sam_mends_a_patch_of_gallbladder_taken_for_liver(phantom_bank):
-    scene, refined = phantom(0), Segmenter(phantom_bank, "refined").method
+    scene, refined = phantom(0), Segmenter(phantom_bank, "refined", settings=RefinedSettings(closer=0)).method
     truth = torch.from_numpy(scene.labels).long().to(refined.runtime.device)
     probabilities, patch = functional.one_hot(truth).permute(2, 0, 1).float(), np.s_[..., 110:140, 275:305]
     probabilities[2][patch], probabilities[4][patch] = 0.8, 0.2

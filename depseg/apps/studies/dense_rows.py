@@ -77,12 +77,13 @@ class SharedSam(Sam):
 shared_sam = lru_cache(1)(SharedSam)
 
 # %% ../../../nbs/apps/studies/dense_rows.ipynb #409f487e
-def refined_row(name: str, order: Order, sam: str) -> Row:
-    """`refined` with its default settings."""
+def refined_row(name: str, order: Order, sam: str, **changes: Any) -> Row:
+    """`refined`, with `changes` to its default settings."""
+    settings = RefinedSettings(**changes)
 
     def build() -> Predictor:
         bank = order.bank
-        refined = Refined(bank, bank.runtime, sam=order.shelf.study.model(sam))
+        refined = Refined(bank, bank.runtime, settings, order.shelf.study.model(sam))
         refined.sam = shared_sam(refined.sam_name, bank.runtime)
 
         def predict(batch: Batch) -> list[Answer]:
@@ -92,7 +93,7 @@ def refined_row(name: str, order: Order, sam: str) -> Row:
 
         return predict
 
-    described = {"method": "refined", "bank": order.settings, **asdict(RefinedSettings())}
+    described = {"method": "refined", "bank": order.settings, **asdict(settings)}
     return Row(name, [order.shelf.encoder, sam], [order.frames], described, build)
 
 # %% ../../../nbs/apps/studies/dense_rows.ipynb #2056adcd
@@ -161,6 +162,7 @@ def step_rows(study: Study, encoder: str, sam: str, preset: str, smaller_preset:
         dense_row("without either edge step", order, DenseSettings(replace(edges, colour=0, rounds=0))),
         dense_row("with the quick solve", order, DenseSettings(quick=True)),
         refined_row("refined", order, sam),
+        refined_row("refined, without the closer look", order, sam, closer=0),
         nearest_row("nearest 30 patches", shelf.order(shown, evenly=memory)),
         dense_row(f"with the {smaller_preset} preset", Shelf(study, encoder, smaller_preset).order(shown)),
         dense_row("with scribbles for labels", Shelf(study, encoder, preset).order(scribbled(shown))),
