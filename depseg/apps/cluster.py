@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Here', 'Cluster', 'workforce']
 
-# %% ../../nbs/apps/cluster.ipynb #460b2dd2
+# %% ../../nbs/apps/cluster.ipynb #d726a1ab
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -50,6 +51,8 @@ class Cluster(Here):
 
     def __init__(self, client: Any) -> None:
         self.client = client
+        if not client.nthreads():
+            print("Waiting for a worker to join the cluster", file=sys.stderr)
         client.wait_for_workers(1)
         self.size = len(client.nthreads())
 

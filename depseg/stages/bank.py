@@ -6,6 +6,7 @@
 __all__ = ['Bank']
 
 # %% ../../nbs/stages/bank.ipynb #da8d46aa
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from ..core import IGNORE, ClassSet, DepsegError
-from ..io.dataset import Dataset, Sample
+from ..io.dataset import Dataset, Sample, survey
 from ..io.files import ahead, some
 from ..io.frames import FrameLike, frame_id, read_frame
 from ..models.encoder import Encoder, load_encoder
@@ -98,7 +99,9 @@ class Bank:
 
     @classmethod
     def build(cls, dataset: Dataset, *, progress: bool = False, **options: Any) -> "Bank":
-        """A new bank of a data set's frames. `options` are those of `Bank`."""
+        """A new bank of a data set's frames, which are all checked first. `options` are those of `Bank`."""
+        for problem in survey(dataset).problems:
+            warnings.warn(problem, stacklevel=2)
         return cls(**options).extend(dataset, progress)
 
     @classmethod

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from depseg.core import IGNORE, ClassSet, DepsegError
-from depseg.io.phantom import PHANTOM_CLASSES, phantom
+from depseg.io.phantom import PHANTOM_CLASSES, phantom, write_phantom
+from depseg.io.readers import open_dataset
 from depseg.models.encoder import load_encoder
 from depseg.models.runtime import Runtime
 from depseg.stages.bank import Bank
@@ -81,6 +82,13 @@ def test_black_flat_and_unlabelled_frames_put_no_nan_in_the_bank(tiny_encoder):
         bank.add(np.full((20, 30, 3), level, np.uint8), np.full((20, 30), label))
     assert all(tensor.isfinite().all() for tensor in bank.solve())
     assert saved(bank)
+
+
+def test_building_reports_stray_values_once(tiny_encoder, tmp_path):
+    (write_phantom(tmp_path, [0], size=(36, 64)) / "classes.json").write_text('{"wall": 1, "liver": 2}')
+    with pytest.warns(UserWarning, match="no class has.*frame_0.png") as caught:
+        bank = Bank.build(open_dataset(tmp_path), preset=SMALL, encoder=tiny_encoder)
+    assert (len(caught), bank.labelled_ids) == (1, [1, 2])
 
 
 def test_one_class_is_not_enough(tiny_encoder):
