@@ -18,7 +18,7 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from ..core import IGNORE, ClassSet, DepsegError
-from ..io.dataset import Dataset, Sample, survey
+from ..io.dataset import Dataset, Sample, survey, video_of
 from ..io.files import ahead, some
 from ..io.frames import FrameLike, frame_id, read_frame
 from ..models.encoder import Encoder, load_encoder
@@ -159,7 +159,12 @@ class Bank:
         The ids are the bank's own, or else those of `classes`, whose new names join the bank.
         """
         pixels = read_frame(image)
-        name = name or (Path(image).stem if isinstance(image, str | Path) else frame_id(pixels))
+        if isinstance(image, str | Path):
+            name, video = (
+                name or Path(image).stem,
+                video or video_of(Path(image).stem, Path(image).absolute().parent.name),
+            )
+        name = name or frame_id(pixels)
         labels = _checked_labels(labels, pixels, name)
         used = set(np.flatnonzero(np.bincount(labels.ravel())[:IGNORE]).tolist())
         if classes is None:

@@ -89,6 +89,8 @@ def test_building_reports_stray_values_once(tiny_encoder, tmp_path):
     with pytest.warns(UserWarning, match="no class has.*frame_0.png") as caught:
         bank = Bank.build(open_dataset(tmp_path), preset=SMALL, encoder=tiny_encoder)
     assert (len(caught), bank.labelled_ids) == (1, [1, 2])
+    bank.add(tmp_path / "images/video0/frame_0.png", np.ones((36, 64), int))
+    assert [frame.video for frame in bank.frames.values()] == ["video0"] * 2
 
 
 def test_one_class_is_not_enough(tiny_encoder):
