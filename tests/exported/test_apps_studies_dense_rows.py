@@ -31,7 +31,7 @@ def test_scribbles_are_true_thin_and_miss_no_class():
 
 def test_every_step_changes_the_masks(phantom_folder, tiny_encoder, tiny_sam1, tmp_path):
     study = Study(str(phantom_folder), "by-video", tmp_path, limit=2)
-    rows = [row for row in step_rows(study, tiny_encoder, tiny_sam1, "tiny", "fast", 400) if row.name != "refined"]
+    rows = [row for row in step_rows(study, tiny_encoder, tiny_sam1, "tiny", "fast", 400) if "closer" not in row.name]
     scores = [outcome.scores.miou for outcome in score_rows(study, rows)]
     assert len(set(scores)) == len(scores)
     assert min(scores) > 40
