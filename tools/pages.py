@@ -25,7 +25,8 @@ def page(notebook: Path) -> str:
     for cell in [{**first, "source": text.splitlines(keepends=True)}, *rest]:
         directive, _, code = (source := "".join(cell["source"])).partition("\n")
         is_imports = all(re.match(r"(import|from) |\)|\s|$", line) for line in source.splitlines())
-        if cell["cell_type"] == "code" and (directive.startswith("#| default_exp") or is_imports):
+        hidden = directive.startswith("#| default_exp") or (is_imports and notebook.parent.name != "tutorials")
+        if cell["cell_type"] == "code" and hidden:
             continue
         if directive in ("#| export", "#| test"):
             cell["source"] = shown(code, directive == "#| test").splitlines(keepends=True)

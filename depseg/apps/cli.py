@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/apps/cli.ipynb #6ea0d23a
+# %% ../../nbs/apps/cli.ipynb #fced2101
+import ctypes
 import gc
 import io
 import os
+import platform
 import sys
 
 import typer
@@ -50,6 +52,8 @@ app.add_typer(bank, name="bank")
 # %% ../../nbs/apps/cli.ipynb #a156fafb
 def main() -> None:
     gc.set_threshold(50_000)  # importing torch makes millions of objects, and none is garbage
+    if platform.libc_ver()[0] == "glibc":  # each of its heaps keeps freed frames, and new threads would take new heaps
+        ctypes.CDLL(None).mallopt(-8, max(2, os.cpu_count() or 1))  # M_ARENA_MAX
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_MININTERVAL", "10")  # keep logs short
     if isinstance(sys.stdout, io.TextIOWrapper):

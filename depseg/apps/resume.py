@@ -64,7 +64,7 @@ def check_folder(
     advice = "Choose another --out, or add --overwrite to replace them"
     if differing := sorted(key for key in now.keys() | run.settings.keys() if now.get(key) != run.settings.get(key)):
         if not overwrite and any(run):
-            raise DepsegError(f"{out} holds results made with another {some(differing)}. {advice}")
+            raise DepsegError(f"{out} holds results made with other settings ({some(differing)}). {advice}")
         return None
     changed = [
         name for name, old in run.manifest["sources"].items() if digests.get(name, old["digest"]) != old["digest"]

@@ -74,7 +74,7 @@ def test_only_what_is_missing_is_done_and_nothing_is_mixed(tiny_bank_file, tmp_p
     first = masks_of(out)
     (out / "masks/video5/frame_1.png").unlink()
     assert (again().segmented, masks_of(out)) == (1, first)
-    with pytest.raises(DepsegError, match="another stride"):
+    with pytest.raises(DepsegError, match=r"other settings \(stride"):
         again(video=VideoSettings(stride=2))
     Image.fromarray(phantom(6, size=(36, 64)).image).save(changed := folder / "images/video5/frame_2.png")
     with pytest.raises(DepsegError, match="another version of video5/frame_2"):
