@@ -35,7 +35,7 @@ export: .venv/full
 	$(BIN)/python tools/export.py
 
 lab: .venv/full
-	$(BIN)/jupyter lab nbs
+	$(BIN)/jupyter lab --allow-root nbs
 
 docs:
 	$(PYTHON) tools/pages.py
