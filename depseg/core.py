@@ -98,6 +98,11 @@ class ClassSet:
         """The first class with "background" in its name."""
         return next((i for i, name in self.names.items() if "background" in name_key(name).split()), None)
 
+    @property
+    def fallback(self) -> int:
+        """The label of a pixel that nothing claims: the background, or `IGNORE` if there is none."""
+        return IGNORE if self.background is None else self.background
+
     def find(self, name: str) -> int | None:
         return next((i for i, known in self.names.items() if name_key(known) == name_key(name)), None)
 

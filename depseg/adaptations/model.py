@@ -18,7 +18,7 @@ import torch
 
 from .network import FitSettings, Network
 from .training import History, to_arrays, to_tensors
-from ..core import IGNORE, ClassSet, DepsegError
+from ..core import ClassSet, DepsegError
 from ..io.store import local_name, portable_name, save_arrays
 from ..models.runtime import Runtime, within
 from ..models.weights import model_name, short_name
@@ -81,7 +81,7 @@ class NetworkModel(Fitted):
         self.method, self.network, self.classes, self.history = method, network.eval(), classes, history
         self.runtime, self.settings, self.knows_border = network.runtime, network.settings, knows_border
         self.known_frames: frozenset[str] = frozenset(frames)
-        self.ids = [*learnt, *[IGNORE if classes.background is None else classes.background] * (not knows_border)]
+        self.ids = [*learnt, *[classes.fallback] * (not knows_border)]
         self.fixed_parameters = sum(encoder.parameter_count for encoder in network.frozen)
         self.trainable_parameters = sum(parameter.numel() for parameter in network.parameters())
 

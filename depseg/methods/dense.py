@@ -16,7 +16,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..core import IGNORE
 from ..models.runtime import Replayed, Runtime
 from ..stages.bank import Bank
 from ..stages.bank_format import BankFrame
@@ -56,8 +55,7 @@ class Dense:
         self.solution, self.encoder = bank.solve(self.settings.quick).to(runtime.device), bank.encoder(runtime)
         self.contents, self.classes, self.known_frames = bank.contents, bank.classes, bank.frames
         self.knows_border = any(frame.labels_border for frame in bank.frames.values())
-        border = IGNORE if self.classes.background is None else self.classes.background
-        self.ids = self.solution.ids.tolist() + ([] if self.knows_border else [border])
+        self.ids = self.solution.ids.tolist() + ([] if self.knows_border else [self.classes.fallback])
         self.novelty, self.run = Novelty(bank.frames.values(), runtime.device), Replayed(self._run)
 
     def scores(self, tokens: Tokens) -> Tensor:

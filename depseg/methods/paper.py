@@ -17,7 +17,6 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..core import IGNORE
 from ..models.depth import open_depth
 from ..models.runtime import Replayed, Runtime, within
 from ..models.sam import DEFAULT_SAM, Embedding, Sam, load_sam
@@ -112,8 +111,7 @@ class Paper:
         self.depth = open_depth("shading" if self.settings.grid else depth, runtime)
         encoder, tokens = bank.encoder(runtime), bank.preset.tokens
         self.encode = Replayed(lambda frames: tokenize(frames, encoder, tokens))
-        uncovered = IGNORE if self.classes.background is None else self.classes.background
-        self.ids = [*np.unique(self.contents.templates.ids).tolist(), uncovered]
+        self.ids = [*np.unique(self.contents.templates.ids).tolist(), self.classes.fallback]
 
     @cached_property
     def sam(self) -> Sam:

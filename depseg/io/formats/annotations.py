@@ -214,7 +214,7 @@ def dataset_of(
     classes = number_classes(labels, used, reading)
     if classes.background is None and not reading.ignore_unlabelled:
         classes = replace(_with_class(classes, "background", 0), own_ids=classes.own_ids and 0 not in classes.names)
-    unlabelled = IGNORE if reading.ignore_unlabelled or classes.background is None else classes.background
+    unlabelled = IGNORE if reading.ignore_unlabelled else classes.fallback
     ids = {name: IGNORE if (found := classes.find(name)) is None else found for name in used}
     for drawing in drawings:
         check_size(*drawing.size, f"{drawing.name} in {drawing.origin}")
