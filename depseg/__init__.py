@@ -11,32 +11,32 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from depseg.adaptations.fitting import fit as fit
-    from depseg.adaptations.fitting import load_model as load_model
-    from depseg.apps.widgets.annotator import Annotator as Annotator
-    from depseg.apps.widgets.explorer import Explorer as Explorer
-    from depseg.apps.widgets.reviewer import Reviewer as Reviewer
+    from depseg.bank.bank import Bank as Bank
     from depseg.core import ClassSet as ClassSet
     from depseg.core import DepsegError as DepsegError
     from depseg.core import Result as Result
     from depseg.io.readers import open_dataset as open_dataset
+    from depseg.methods.fitted.fitting import fit as fit
+    from depseg.methods.fitted.fitting import load_model as load_model
     from depseg.methods.segmenter import Segmenter as Segmenter
     from depseg.methods.video import VideoSettings as VideoSettings
     from depseg.methods.video import segment_video as segment_video
-    from depseg.stages.bank import Bank as Bank
+    from depseg.widgets.annotator.widget import Annotator as Annotator
+    from depseg.widgets.explorer.widget import Explorer as Explorer
+    from depseg.widgets.reviewer.widget import Reviewer as Reviewer
 
 _HOMES = {
-    "Annotator": "apps.widgets.annotator",
-    "Bank": "stages.bank",
+    "Annotator": "widgets.annotator.widget",
+    "Bank": "bank.bank",
     "ClassSet": "core",
     "DepsegError": "core",
-    "Explorer": "apps.widgets.explorer",
+    "Explorer": "widgets.explorer.widget",
     "Result": "core",
-    "Reviewer": "apps.widgets.reviewer",
+    "Reviewer": "widgets.reviewer.widget",
     "Segmenter": "methods.segmenter",
     "VideoSettings": "methods.video",
-    "fit": "adaptations.fitting",
-    "load_model": "adaptations.fitting",
+    "fit": "methods.fitted.fitting",
+    "load_model": "methods.fitted.fitting",
     "open_dataset": "io.readers",
     "segment_video": "methods.video",
 }
@@ -48,6 +48,6 @@ os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'depseg' has no attribute {name!r}")
-    if _HOMES[name].startswith("apps.widgets"):
+    if _HOMES[name].startswith("widgets"):
         importlib.import_module("depseg.core").require("anywidget", "lab")
     return getattr(importlib.import_module(f"depseg.{_HOMES[name]}"), name)

@@ -54,16 +54,14 @@ website:
           - stages/templates.ipynb
           - stages/prompts.ipynb
           - stages/proposals.ipynb
-          - stages/sampling.ipynb
-          - stages/solve.ipynb
           - stages/edges.ipynb
           - stages/prediction.ipynb
-          - stages/bank.ipynb
-          - stages/bank_format.ipynb
           - stages/quality.ipynb
           - stages/flow.ipynb
+      - section: The bank
+        contents: bank/*.ipynb
       - section: Fitted methods
-        contents: adaptations/*.ipynb
+        contents: methods/fitted/*.ipynb
       - section: Models
         contents: models/*.ipynb
       - section: Evaluation
@@ -79,5 +77,13 @@ website:
         contents:
           - auto: apps/*.ipynb
           - auto: apps/commands/*.ipynb
-          - auto: apps/studies/*.ipynb
-          - auto: apps/widgets/*.ipynb
+      - section: Runs
+        contents: runs/*.ipynb
+      - section: Studies
+        contents: studies/*.ipynb
+      - section: Widgets
+        contents:
+          - auto: widgets/*.ipynb
+          - auto: widgets/annotator/*.ipynb
+          - auto: widgets/reviewer/*.ipynb
+          - auto: widgets/explorer/*.ipynb

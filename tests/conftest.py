@@ -34,7 +34,7 @@ def phantom_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """The folder of a randomly initialised DINOv2. Its tokens carry colour, enough to segment the phantom."""
-    from depseg.apps.studies.miniature import miniature
+    from depseg.studies.miniature import miniature
 
     return miniature("random-encoder", tmp_path_factory.mktemp("models"))
 
@@ -42,7 +42,7 @@ def tiny_encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_resnet(tmp_path_factory):
     """The folder of a randomly initialised timm ResNet with five narrow stages."""
-    from depseg.apps.studies.miniature import miniature
+    from depseg.studies.miniature import miniature
 
     return miniature("random-resnet", tmp_path_factory.mktemp("models"))
 
@@ -50,7 +50,7 @@ def tiny_resnet(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_sam1(tmp_path_factory):
     """The folder of a randomly initialised first-generation SAM. Its masks are noise, but come in milliseconds."""
-    from depseg.apps.studies.miniature import miniature
+    from depseg.studies.miniature import miniature
 
     return miniature("random-sam", tmp_path_factory.mktemp("models"))
 
@@ -59,7 +59,7 @@ def tiny_sam1(tmp_path_factory):
 def tiny_bank(tiny_encoder, phantom_folder):
     """A bank of `phantom_folder` on the tiny encoder, quick in every way. Tests must not change it."""
     from depseg import Bank, open_dataset
-    from depseg.apps.studies.miniature import TINY
+    from depseg.studies.miniature import TINY
 
     return Bank.build(open_dataset(phantom_folder), preset=TINY, encoder=tiny_encoder)
 

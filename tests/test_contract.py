@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from depseg import Bank, Segmenter, fit, load_model, open_dataset
-from depseg.adaptations.fitting import METHODS
 from depseg.io.frames import frame_id
 from depseg.io.phantom import phantom
+from depseg.methods.fitted.fitting import METHODS
 from depseg.stages.proposals import GridSettings
 
 FRAMES = {

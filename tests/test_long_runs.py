@@ -10,11 +10,11 @@ import time
 import pytest
 
 from depseg.apps.batch import Selection, segment_files
-from depseg.apps.bench import time_command
-from depseg.apps.cluster import workforce
 from depseg.io.phantom import phantom
 from depseg.io.recording import VideoWriter
 from depseg.io.video import Video
+from depseg.runs.cluster import workforce
+from depseg.studies.bench import time_command
 
 SELECTION = Selection(chunk=10)
 

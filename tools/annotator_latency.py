@@ -17,7 +17,7 @@ from statistics import median
 import torch
 
 from depseg import Annotator, Bank, open_dataset
-from depseg.apps.widgets.tasks import Encoded
+from depseg.widgets.tasks import Encoded
 
 ROUNDS = 5
 

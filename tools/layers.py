@@ -6,7 +6,22 @@ from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
-LAYERS = ["core", "io", "models", "evaluation", "stages", "adaptations", "methods", "reports", "apps", "__init__"]
+LAYERS = [
+    "core",
+    "io",
+    "models",
+    "evaluation",
+    "tracking",
+    "stages",
+    "bank",
+    "methods",
+    "reports",
+    "runs",
+    "widgets",
+    "studies",
+    "apps",
+    "__init__",
+]
 
 
 def imports_of(path: Path) -> set[str]:

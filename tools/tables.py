@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from depseg import DepsegError
-from depseg.apps.studies.runner import plan, run_plan
+from depseg.studies.runner import plan, run_plan
 
 name, *words = sys.argv[1:] or [""]
 overrides = {key: yaml.safe_load(value) for key, equals, value in (word.partition("=") for word in words) if equals}

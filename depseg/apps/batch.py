@@ -21,9 +21,6 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from .chunks import Chunk, Job, Recipe, segmenter_for
-from .cluster import Here, workforce
-from .resume import check_folder, is_done, is_written, open_folder, tidy_folder
 from ..core import ClassSet, DepsegError
 from ..io.files import ahead, atomic, csv_text, digest, file_digest, locked
 from ..io.frames import frame_size
@@ -33,6 +30,9 @@ from ..io.sources import Source, find_sources
 from ..io.video import Video, parse_time
 from ..methods.video import VideoSettings
 from ..reports.timeline import timeline
+from ..runs.chunks import Chunk, Job, Recipe, segmenter_for
+from ..runs.cluster import Here, workforce
+from ..runs.resume import check_folder, is_done, is_written, open_folder, tidy_folder
 
 # %% ../../nbs/apps/batch.ipynb #8321b434
 OUTPUTS = {  # with a rough size in bytes a pixel, for an image and for a frame of a video

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm.auto import tqdm
 
+from ..bank.bank import Bank
+from ..bank.contents import BankFrame
+from ..bank.sampling import multiplicity
+from ..bank.solve import features_of, match, solve
 from ..core import IGNORE, ClassSet, DepsegError
 from ..evaluation.metrics import Scores, score_matrices
 from ..io.files import natural_key
-from ..stages.bank import Bank
-from ..stages.bank_format import BankFrame
-from ..stages.sampling import multiplicity
-from ..stages.solve import features_of, match, solve
 
 # %% ../../nbs/methods/check.ipynb #365b01bd
 MAX_FOLDS = 24  # past this, videos are left out several at a time

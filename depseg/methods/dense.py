@@ -16,13 +16,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..bank.bank import Bank
+from ..bank.contents import BankFrame
+from ..bank.solve import match
 from ..models.runtime import Replayed, Runtime
-from ..stages.bank import Bank
-from ..stages.bank_format import BankFrame
 from ..stages.edges import EdgeSettings, onto_edges
 from ..stages.field_of_view import black_border
 from ..stages.prediction import Prediction
-from ..stages.solve import match
 from ..stages.tokens import Tokens, tokenize
 
 # %% ../../nbs/methods/dense.ipynb #a08cd3cc

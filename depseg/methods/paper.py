@@ -17,11 +17,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..bank.bank import Bank
 from ..models.depth import open_depth
 from ..models.runtime import Replayed, Runtime, within
 from ..models.sam import DEFAULT_SAM, Embedding, Sam, load_sam
 from ..models.weights import model_name, short_name
-from ..stages.bank import Bank
 from ..stages.prediction import Prediction
 from ..stages.prompts import Prompts, PromptSettings, depth_regions, region_prompts
 from ..stages.proposals import GridSettings, MaskSettings, automatic_masks, prompted_masks, segments_of

@@ -17,11 +17,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..bank.bank import Bank
 from .dense import Dense, DenseSettings
 from ..models.runtime import Replayed, Runtime, resize
 from ..models.sam import DEFAULT_SAM, INSIDE, Candidates, Embedding, Sam, load_sam
 from ..models.weights import model_name, short_name
-from ..stages.bank import Bank
 from ..stages.prediction import Prediction
 from ..stages.prompts import Prompts, distance_map, largest_pieces
 from ..stages.proposals import answer

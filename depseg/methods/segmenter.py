@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..bank.bank import Bank
 from ..core import DepsegError, Result
 from ..io.files import ahead
 from ..io.frames import FrameLike, read_frame
@@ -21,7 +22,6 @@ from .paper import Paper
 from .refined import Refined
 from ..models.runtime import Runtime
 from ..models.sam import DEFAULT_SAM
-from ..stages.bank import Bank
 from ..stages.prediction import Decision, Method, Prediction
 from ..stages.quality import frame_flags
 

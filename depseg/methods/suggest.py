@@ -19,6 +19,9 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm.auto import tqdm
 
+from ..bank.bank import Bank
+from ..bank.contents import PRESETS
+from ..bank.solve import features_of
 from ..core import DepsegError
 from ..io.dataset import video_of
 from ..io.files import atomic, some
@@ -26,10 +29,7 @@ from ..io.frames import frame_id, read_frame
 from ..io.layouts import without_roles
 from ..io.sources import Source, find_sources
 from ..io.video import Video
-from ..stages.bank import Bank
-from ..stages.bank_format import PRESETS
 from ..stages.quality import frame_flags, sharpness
-from ..stages.solve import features_of
 from ..stages.tokens import tokenize
 
 # %% ../../nbs/methods/suggest.ipynb #e7ad8f9f

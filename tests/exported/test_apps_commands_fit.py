@@ -5,10 +5,10 @@ import json
 import pytest
 
 from depseg import load_model
-from depseg.adaptations import training
-from depseg.adaptations.model import Fitted
 from depseg.io.phantom import phantom
 from depseg.io.recording import VideoWriter
+from depseg.methods.fitted import training
+from depseg.methods.fitted.model import Fitted
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from depseg.bank.bank import Bank
 from depseg.core import ClassSet
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.methods.check import check_bank
-from depseg.stages.bank import Bank
 
 
 @pytest.mark.parametrize("one_video", [False, True])

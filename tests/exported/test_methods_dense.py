@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 import skimage.data
 
+from depseg.bank.bank import Bank
 from depseg.core import IGNORE, ClassSet
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.methods.segmenter import Segmenter
-from depseg.stages.bank import Bank
 
 
 @pytest.mark.parametrize("size", [(270, 480), (57, 101), (640, 360), (1080, 1920)])

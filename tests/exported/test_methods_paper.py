@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from depseg.bank.bank import Bank
 from depseg.core import IGNORE, ClassSet
 from depseg.io.phantom import phantom
 from depseg.methods.paper import PaperSettings
 from depseg.methods.segmenter import Segmenter
-from depseg.stages.bank import Bank
 from depseg.stages.proposals import MaskSettings
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from depseg.bank.bank import Bank
 from depseg.core import DepsegError
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.methods.segmenter import Segmenter
-from depseg.stages.bank import Bank
 
 
 def test_paths_images_and_arrays_agree_and_a_stream_keeps_order(tiny_bank, tmp_path):

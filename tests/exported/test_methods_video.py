@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 import torch
 
+from depseg.bank.bank import Bank
 from depseg.core import DepsegError
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.io.recording import write_phantom_video
 from depseg.io.video import DamagedVideo, Video
 from depseg.methods.segmenter import Segmenter
 from depseg.methods.video import VideoSettings, follow, segment_video
-from depseg.stages.bank import Bank
 from depseg.stages.flow import flicker, flicker_flows
 from depseg.stages.prediction import Prediction
 

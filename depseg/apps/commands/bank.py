@@ -51,7 +51,7 @@ def register(
     frames = open_dataset(dataset, classes, unlabelled, video, images)
     frames = frames.against_rest(*group_of(group)) if group else frames
     print(survey(frames), flush=True)
-    from depseg.stages.bank import Bank
+    from depseg.bank.bank import Bank
 
     with locked(bank):
         if bank.exists():
@@ -80,8 +80,8 @@ def info(file: BankPath, frames: Annotated[bool, Option("--frames", help="List e
 
     Example: depseg bank info my.bank --frames
     """
+    from depseg.bank.bank import Bank
     from depseg.io.files import natural_key
-    from depseg.stages.bank import Bank
 
     print(opened := Bank.load(file))
     for frame in sorted(opened.frames.values(), key=lambda frame: natural_key(frame.name)) if frames else ():
@@ -94,8 +94,8 @@ def check(file: BankPath, device: Device = "auto") -> None:
 
     Example: depseg bank check my.bank
     """
+    from depseg.bank.bank import Bank
     from depseg.methods.check import check_bank
-    from depseg.stages.bank import Bank
 
     print(check_bank(Bank.load(file, device=device), progress=True))
 
@@ -111,9 +111,9 @@ def remove(
 
     Example: depseg bank remove my.bank video12
     """
+    from depseg.bank.bank import Bank
     from depseg.io.files import locked
     from depseg.io.frames import IMAGE_SUFFIXES, frame_id, read_frame
-    from depseg.stages.bank import Bank
 
     images = {name for name in frames if Path(name).suffix.lower() in IMAGE_SUFFIXES and Path(name).is_file()}
     with locked(file):
@@ -133,8 +133,8 @@ def merge(
 
     Example: depseg bank merge ours.bank theirs.bank --out all.bank
     """
+    from depseg.bank.bank import Bank
     from depseg.io.files import locked
-    from depseg.stages.bank import Bank
 
     with locked(out):
         if out.exists() and out.resolve() not in [file.resolve() for file in files]:

@@ -30,13 +30,13 @@ def demo(
     ):
         raise DepsegError(f"{out} holds files that the demo would replace: choose another --out")
     from depseg.apps.batch import segment_files
+    from depseg.bank.bank import Bank
     from depseg.evaluation.runs import evaluate
     from depseg.io.files import write_json
     from depseg.io.phantom import write_phantom
     from depseg.io.predictions import Predictions
     from depseg.io.readers import open_dataset
     from depseg.reports.figures import panels
-    from depseg.stages.bank import Bank
 
     labelled, unseen = write_phantom(out / "labelled", range(3), frames=1), write_phantom(out / "unseen", range(7, 10))
     (out / ".demo").touch()

@@ -29,9 +29,9 @@ def suggest(
 
     Example: depseg suggest videos/ -n 12 --out to-label/
     """
+    from depseg.bank.bank import Bank
     from depseg.io.files import some
     from depseg.methods import suggest as picking
-    from depseg.stages.bank import Bank
 
     known = Bank.load(bank, encoder, device, precision) if bank else Bank(None, "fast", encoder, device, precision)
     problems: list[str] = []
