@@ -44,6 +44,7 @@ website:
           - methods/dense.ipynb
           - methods/refined.ipynb
           - methods/segmenter.ipynb
+          - methods/registry.ipynb
           - methods/check.ipynb
           - methods/video.ipynb
           - methods/suggest.ipynb
@@ -51,6 +52,7 @@ website:
         contents:
           - stages/field_of_view.ipynb
           - stages/tokens.ipynb
+          - stages/encoded.ipynb
           - stages/templates.ipynb
           - stages/prompts.ipynb
           - stages/proposals.ipynb

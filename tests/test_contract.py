@@ -9,6 +9,7 @@ from depseg import Bank, Segmenter, fit, load_model, open_dataset
 from depseg.io.frames import frame_id
 from depseg.io.phantom import phantom
 from depseg.methods.fitted.fitting import METHODS
+from depseg.stages.encoded import EncodedFrame
 from depseg.stages.proposals import GridSettings
 
 FRAMES = {
@@ -44,7 +45,15 @@ def test_every_pixel_gets_a_class_and_a_confidence(made, frame):
 
 def test_a_batch_has_one_channel_for_each_id(made):
     method = made[1].method
-    assert method.predict([FRAMES["odd size"]] * 2).probabilities.shape[:2] == (2, len(method.ids))
+    assert method.predict([EncodedFrame(FRAMES["odd size"])] * 2).probabilities.shape[:2] == (2, len(method.ids))
+
+
+def test_an_encoded_frame_gives_the_same_result_twice_and_its_last_step_is_the_prediction(made):
+    segmenter, frame = made[1], EncodedFrame(FRAMES["odd size"])
+    expected = segmenter.segment(frame.image).labels
+    assert all(np.array_equal(segmenter.segment(frame).labels, expected) for _ in range(2))
+    *_, last = segmenter.method.steps(frame).values()
+    assert last.allclose(segmenter.method.predict([frame]).probabilities[0], atol=1e-5)
 
 
 def test_it_is_the_same_when_run_again_made_again_or_loaded(made):

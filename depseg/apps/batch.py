@@ -22,7 +22,7 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from ..core import ClassSet, DepsegError
-from ..io.files import ahead, atomic, csv_text, digest, file_digest, locked
+from ..io.files import atomic, csv_text, digest, file_digest, locked, threaded_map
 from ..io.frames import frame_size
 from ..io.predictions import Predictions
 from ..io.recording import join_videos
@@ -243,7 +243,7 @@ def segment_files(
     with workforce(workers, scheduler) as force:
         provenance, classes = force.call(_identify, recipe)
         job, settings = Job(recipe, folder, kinds, provenance, video), provenance | taken
-        digests = dict(zip((source.name for source in sources), ahead(_digest_of, sources)))
+        digests = dict(zip((source.name for source in sources), threaded_map(_digest_of, sources)))
         with nullcontext() if dry_run else locked(folder / "manifest.json"):
             stale = check_folder(folder, settings, digests, overwrite)
             plan = _plan(job, sources, selection, stale)

@@ -22,8 +22,10 @@ from .commands.download import download
 from .commands.evaluate import evaluate
 from .commands.export import export
 from .commands.fit import fit
+from .commands.lab import lab
 from .commands.segment import segment
 from .commands.suggest import suggest
+from .commands.track import track
 from ..core import DepsegError
 
 # %% ../../nbs/apps/cli.ipynb #d1397ef4
@@ -37,8 +39,10 @@ app = typer.Typer(
 )
 for _command in (
     demo,
+    lab,
     register,
     segment,
+    track,
     evaluate,
     suggest,
     fit,

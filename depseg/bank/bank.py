@@ -6,6 +6,7 @@
 __all__ = ['Bank']
 
 # %% ../../nbs/bank/bank.ipynb #da8d46aa
+import copy
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -22,18 +23,19 @@ from .sampling import TokenTable, label_tokens
 from .solve import Solution, solve
 from ..core import IGNORE, ClassSet, DepsegError
 from ..io.dataset import Dataset, Sample, survey, video_of
-from ..io.files import ahead, some
-from ..io.frames import FrameLike, frame_id, read_frame
-from ..models.encoder import Encoder, load_encoder
-from ..models.runtime import Replayed, Runtime
+from ..io.files import abbreviate, threaded_map
+from ..io.frames import FrameLike, frame_id
+from ..models.encoder import Encoder
+from ..models.runtime import Runtime
 from ..models.weights import model_name
+from ..stages.encoded import EncodedFrame, Tokenizer
 from ..stages.templates import frame_templates
-from ..stages.tokens import Tokens, tokenize
+from ..stages.tokens import Tokens
 
 # %% ../../nbs/bank/bank.ipynb #ef006d2e
 @dataclass(frozen=True, eq=False)
 class _Labelled:
-    image: np.ndarray
+    frame: EncodedFrame
     labels: np.ndarray
     name: str
     video: str
@@ -56,25 +58,25 @@ def _labels_border(inside: np.ndarray, cells: np.ndarray) -> bool:
     return bool(deep[cells].sum() >= 3 or 3 <= outside[cells].sum() == outside.sum())
 
 # %% ../../nbs/bank/bank.ipynb #f127b9db
-def _register(frame: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
+def _register(labelled: _Labelled, tokens: Tokens) -> tuple[BankFrame, TokenTable]:
     features, last, box, inside = (
         t[0].cpu().numpy() for t in (tokens.features, tokens.last, tokens.box, tokens.inside())
     )
     if not np.isfinite(features.sum()):
-        raise DepsegError(f"The encoder returned NaN for {frame.name}: its weights are damaged, or need float32")
-    identity = frame_id(frame.image)
-    table, cells = label_tokens(features, box, frame.labels, identity)
+        raise DepsegError(f"The encoder returned NaN for {labelled.name}: its weights are damaged, or need float32")
+    identity = frame_id(labelled.frame.image)
+    table, cells = label_tokens(features, box, labelled.labels, identity)
     signature, spread = tokens.signature()
     entry = BankFrame(
         identity,
-        frame.name,
-        frame.video,
-        labels=frame_id(frame.labels),
+        labelled.name,
+        labelled.video,
+        labels=frame_id(labelled.labels),
         owned=dict(sorted(Counter(table.owners.tolist()).items())),
         labels_border=_labels_border(inside, cells),
         spread=spread.item(),
         signature=signature[0].half().cpu().numpy(),
-        templates=frame_templates(frame.image, frame.labels, last, box),
+        templates=frame_templates(labelled.frame.image, labelled.labels, last, box),
     )
     return entry, table
 
@@ -109,10 +111,20 @@ class Bank:
         cls, path: str | Path, encoder: str | Path | None = None, device: str = "auto", precision: str = "auto"
     ) -> "Bank":
         """Open a saved bank. `encoder` says where its encoder is now, if it has moved."""
-        contents = read_bank(Path(path))
+        return cls.from_contents(read_bank(Path(path)), encoder, device, precision)
+
+    @classmethod
+    def from_contents(
+        cls, contents: Contents, encoder: str | Path | None = None, device: str = "auto", precision: str = "auto"
+    ) -> "Bank":
+        """A bank that starts from these contents."""
         bank = cls(None, contents.preset, encoder, device, precision)
         bank.contents = replace(contents, preset=bank.preset)
         return bank
+
+    def copy(self) -> "Bank":
+        """A bank with the same contents, which changes on its own from here. It costs nothing."""
+        return copy.copy(self)
 
     def save(self, path: str | Path) -> None:
         """Solve if need be, and write the file, all or nothing."""
@@ -144,56 +156,60 @@ class Bank:
     def __repr__(self) -> str:
         return self.contents.summary()
 
+    def tokenizer(self, runtime: Runtime | None = None, count: int | None = None) -> Tokenizer:
+        """What gives frames tokens like the bank's own, or about `count` of them a frame."""
+        settings = replace(self.preset.tokens, count=count or self.preset.tokens.count)
+        return Tokenizer(self.preset.encoder, settings, runtime or self.runtime, self.contents.fingerprint)
+
     def encoder(self, runtime: Runtime | None = None) -> Encoder:
         """The encoder, checked to be the one that made the bank."""
-        encoder = load_encoder(self.preset.encoder, runtime or self.runtime)
-        if self.contents.fingerprint not in ("", encoder.fingerprint):
-            raise DepsegError(f"The bank was made with another encoder: the weights of {encoder.name} are not its own")
-        return encoder
+        return self.tokenizer(runtime).encoder
 
     def add(
-        self, image: FrameLike, labels: np.ndarray, classes: ClassSet | None = None, *, name: str = "", video: str = ""
+        self,
+        image: FrameLike | EncodedFrame,
+        labels: np.ndarray,
+        classes: ClassSet | None = None,
+        *,
+        name: str = "",
+        video: str = "",
     ) -> "Bank":
         """Add one frame with its (H, W) class ids, or give new labels to one that is here. 255 is ignored.
 
         The ids are the bank's own, or else those of `classes`, whose new names join the bank.
         """
-        pixels = read_frame(image)
-        if isinstance(image, str | Path):
-            name, video = (
-                name or Path(image).stem,
-                video or video_of(Path(image).stem, Path(image).absolute().parent.name),
-            )
-        name = name or frame_id(pixels)
-        labels = _checked_labels(labels, pixels, name)
+        frame = EncodedFrame.of(image)
+        if frame.path:
+            name = name or frame.path.stem
+            video = video or video_of(frame.path.stem, frame.path.absolute().parent.name)
+        name = name or frame_id(frame.image)
+        labels = _checked_labels(labels, frame.image, name)
         used = set(np.flatnonzero(np.bincount(labels.ravel())[:IGNORE]).tolist())
         if classes is None:
             classes = ClassSet.unnamed(used) if self.classes == ClassSet.unnamed(self.classes.ids) else self.classes
         if unknown := sorted(used - set(classes.ids)):
             raise DepsegError(
-                f"The labels of {name} use ids that have no class ({some(unknown)}): name them in `classes`"
+                f"The labels of {name} use ids that have no class ({abbreviate(unknown)}): name them in `classes`"
             )
-        return self._add(classes, [_Labelled(pixels, labels, name, video)])
+        return self._add(classes, [_Labelled(frame, labels, name, video)])
 
     def extend(self, dataset: Dataset, progress: bool = False) -> "Bank":
         """Add every frame of a data set. If one fails, the bank stays as it was."""
 
         def load(sample: Sample) -> _Labelled:
             image = sample.image()
-            return _Labelled(image, _checked_labels(sample.labels(), image, sample.name), sample.name, sample.video)
+            labels = _checked_labels(sample.labels(), image, sample.name)
+            return _Labelled(EncodedFrame(image), labels, sample.name, sample.video)
 
-        frames = tqdm(ahead(load, dataset), "Registering", len(dataset), unit="frame", disable=not progress)
+        frames = tqdm(threaded_map(load, dataset), "Registering", len(dataset), unit="frame", disable=not progress)
         return self._add(dataset.classes, frames)
 
     def _add(self, classes: ClassSet, frames: Iterable[_Labelled]) -> "Bank":
-        joined, encoder = self.classes.joined(classes), self.encoder()
-        table, encode = classes.lookup(joined), Replayed(lambda pixels: tokenize(pixels, encoder, self.preset.tokens))
-        encoded = (
-            (replace(frame, labels=table[frame.labels]), Tokens(*encode(self.runtime.upload([frame.image]))))
-            for frame in frames
-        )
-        registered = ahead(lambda pair: _register(*pair), encoded)
-        contents = replace(self.contents, classes=joined, fingerprint=encoder.fingerprint)
+        joined, tokenizer = self.classes.joined(classes), self.tokenizer()
+        table = classes.lookup(joined)
+        encoded = ((replace(each, labels=table[each.labels]), tokenizer([each.frame])) for each in frames)
+        registered = threaded_map(lambda pair: _register(*pair), encoded)
+        contents = replace(self.contents, classes=joined, fingerprint=tokenizer.encoder.fingerprint)
         self.contents = contents.with_frames(([entry], tokens) for entry, tokens in registered)
         return self
 
@@ -204,10 +220,20 @@ class Bank:
             by_video = {frame.id for frame in self.frames.values() if frame.video == name}
             by_name = {frame.id for frame in self.frames.values() if name in (frame.id, frame.name)}
             if not by_video and len(by_name) != 1:
-                several = f"Several frames are called {name!r}: give one's identity ({some(sorted(by_name))})"
+                several = f"Several frames are called {name!r}: give one's identity ({abbreviate(sorted(by_name))})"
                 raise DepsegError(several if by_name else f"The bank has no frame or video {name!r}")
             doomed |= by_video or by_name
         self.contents = self.contents.without(doomed)
+        return self
+
+    def add_classes(self, classes: ClassSet) -> "Bank":
+        """Add those of `classes` whose names are new, before any frame shows them."""
+        self.contents = replace(self.contents, classes=self.classes.joined(classes))
+        return self
+
+    def rename(self, changes: Mapping[str, str]) -> "Bank":
+        """Rename classes, from old name to new. Two to one name merges them, and `ignore` drops one."""
+        self.contents = self.contents.relabelled(*self.classes.renamed(changes))
         return self
 
     def merge(self, other: "Bank") -> "Bank":
@@ -216,10 +242,11 @@ class Bank:
         if theirs.tokens is not None:
             if ours.fingerprint not in ("", theirs.fingerprint) or ours.preset.tokens != theirs.preset.tokens:
                 raise DepsegError("The banks were made with different encoders or presets, and cannot be merged")
-            table = theirs.classes.lookup(classes := ours.classes.joined(theirs.classes))
-            frames = [frame.relabelled(table) for frame in theirs.frames.values()]
+            classes = ours.classes.joined(theirs.classes)
+            theirs = theirs.relabelled(classes, theirs.classes.lookup(classes))
             joined = replace(ours, classes=classes, fingerprint=theirs.fingerprint)
-            self.contents = joined.with_frames([(frames, theirs.tokens.relabelled(table))])
+            assert theirs.tokens is not None
+            self.contents = joined.with_frames([(list(theirs.frames.values()), theirs.tokens)])
         return self
 
     def solve(self, quick: bool = False) -> Solution:

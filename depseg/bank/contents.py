@@ -18,7 +18,7 @@ import torch
 
 from .sampling import Census, TokenTable, thin
 from .solve import Solution, SolveSettings
-from ..core import ClassSet, DepsegError
+from ..core import IGNORE, ClassSet, DepsegError
 from ..io.files import digest
 from ..io.store import load_arrays, local_name, portable_name, save_arrays
 from ..models.encoder import DEFAULT_ENCODER
@@ -62,8 +62,14 @@ class BankFrame:
     templates: Templates = field(repr=False)
 
     def relabelled(self, table: np.ndarray) -> "BankFrame":
-        owned = {int(table[class_id]): count for class_id, count in self.owned.items()}
-        return replace(self, owned=owned, templates=replace(self.templates, ids=table[self.templates.ids]))
+        owned = Counter[int]()
+        for class_id, count in self.owned.items():
+            owned[int(table[class_id])] += count
+        del owned[IGNORE]
+        ids = table[self.templates.ids]
+        kept = ids != IGNORE
+        templates = Templates(ids[kept], self.templates.pooled[kept], self.templates.colours[kept])
+        return replace(self, owned=dict(sorted(owned.items())), templates=templates)
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("signature", "templates")}
@@ -101,6 +107,14 @@ class Contents:
     def without(self, doomed: Collection[str]) -> "Contents":
         frames = {identity: frame for identity, frame in self.frames.items() if identity not in doomed}
         return replace(self, frames=frames, tokens=_drop(self.tokens, doomed) if self.tokens else None, solution=None)
+
+    def relabelled(self, classes: ClassSet, table: np.ndarray) -> "Contents":
+        """These contents with every id passed through a (256,) table. New names alone need no new solve."""
+        if table[self.classes.ids].tolist() == self.classes.ids:
+            return replace(self, classes=classes)
+        frames = {identity: frame.relabelled(table) for identity, frame in self.frames.items()}
+        tokens = None if self.tokens is None else self.tokens.relabelled(table)
+        return replace(self, classes=classes, frames=frames, tokens=tokens, solution=None)
 
     def usable_tokens(self) -> TokenTable:
         """The tokens, if there is anything to tell apart."""

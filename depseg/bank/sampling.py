@@ -37,12 +37,18 @@ class TokenTable:
         return self.ids[:, 0]
 
     def relabelled(self, table: np.ndarray) -> "TokenTable":
-        return replace(self, ids=table[self.ids])
+        """The tokens with their ids passed through a (256,) table. Those whose owner is now ignored are dropped."""
+        kept = self[table[self.owners] != IGNORE]
+        ids, shares = table[kept.ids], kept.shares.astype(np.float32)
+        dropped = np.where(ids == IGNORE, shares, 0).sum(axis=1, keepdims=True)
+        shares = np.where(ids == IGNORE, 0, shares) / (1 - dropped).clip(1e-3)  # ignored pixels do not count
+        return replace(kept, ids=ids, shares=shares.astype(np.float16))
 
     def dense_shares(self, ids: Sequence[int]) -> np.ndarray:
         """(N, len(ids)) float32 shares."""
         shares = np.zeros((len(self), IGNORE + 1), np.float32)
-        np.put_along_axis(shares, self.ids.astype(np.intp), self.shares, axis=1)
+        for ids_column, shares_column in zip(self.ids.T, self.shares.T):  # a merged class may be in two columns
+            shares[np.arange(len(self)), ids_column] += shares_column
         return shares[:, list(ids)]
 
 # %% ../../nbs/bank/sampling.ipynb #bf753344

@@ -17,7 +17,7 @@ import numpy as np
 from ..core import IGNORE, ClassSet, DepsegError
 from .metrics import Scores, confusion, score_matrices
 from ..io.dataset import Dataset, Sample
-from ..io.files import ahead, some
+from ..io.files import abbreviate, threaded_map
 from ..io.frames import frame_id
 from ..io.layouts import without_roles
 from ..io.predictions import Predictions, Record
@@ -37,7 +37,7 @@ def pair_frames(records: Sequence[Record], dataset: Dataset) -> dict[Sample, Rec
     named = {s: [r for r in by_stem[s.name.rpartition("/")[2]] if _ends_alike(r.name, s.name)] for s in dataset}
     order, pairs = sorted(dataset, key=lambda sample: not named[sample]), {}
     claims = Counter(record.name for found in named.values() for record in found)
-    for sample, identity in zip(order, ahead(lambda s: frame_id(s.image()) if s.has_frame else "", order)):
+    for sample, identity in zip(order, threaded_map(lambda s: frame_id(s.image()) if s.has_frame else "", order)):
         by_name = [r for r in named[sample] if not sample.has_frame or (r.frame is not None and "/" in sample.name)]
         if not sample.has_frame and (len(by_name) > 1 or any(claims[record.name] > 1 for record in by_name)):
             raise DepsegError(f"The name {sample.name} fits several frames: give the labelled ones with --images")
@@ -60,7 +60,7 @@ def _class_table(predicted: ClassSet, true: ClassSet) -> np.ndarray:
         return np.arange(256, dtype=np.uint8)
     table = predicted.lookup(true)
     if not set(table.tolist()) - {IGNORE, true.background}:
-        names = [some(list(side.names.values())) for side in (predicted, true)]
+        names = [abbreviate(list(side.names.values())) for side in (predicted, true)]
         raise DepsegError(f"The predictions ({names[0]}) and the data set ({names[1]}) have no class name in common")
     return table
 
@@ -92,7 +92,7 @@ class Evaluation:
             f"Only labelled: {self.only_labelled}",
             f"{self.in_bank} of them were in the bank or training set"
             + ", which flatters the scores" * bool(self.in_bank),
-            *[f"Predicted classes that the data set lacks count as misses: {some(unknown)}"] * bool(unknown),
+            *[f"Predicted classes that the data set lacks count as misses: {abbreviate(unknown)}"] * bool(unknown),
             *[f"{unseen} labels came without their frames, and were matched by name alone"] * bool(unseen),
         ]
 
@@ -139,5 +139,5 @@ def evaluate(
         except DepsegError as error:
             raise DepsegError(f"Cannot score {sample.origin or sample.name}: {error}") from error
 
-    scores = score_matrices(ahead(compare, pairs), dataset.classes, only)
+    scores = score_matrices(threaded_map(compare, pairs), dataset.classes, only)
     return Evaluation(scores, predictions, pairs, table, len(records) - len(pairs), len(dataset) - len(pairs))

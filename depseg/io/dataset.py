@@ -17,7 +17,7 @@ import numpy as np
 from PIL import Image
 
 from ..core import IGNORE, ClassSet, DepsegError
-from .files import ahead, some
+from .files import abbreviate, threaded_map
 from .frames import frame_size, read_frame
 
 # %% ../../nbs/io/dataset.ipynb #e1133833
@@ -126,18 +126,19 @@ def survey(dataset: Dataset) -> Survey:
     """Read all the labels of a data set, and count what is there."""
     if not len(dataset):
         raise DepsegError("The data set has no frames")
-    histograms, strays = zip(*ahead(_inspect, dataset))
+    histograms, strays = zip(*threaded_map(_inspect, dataset))
     pixels, problems = np.array(histograms), list(dataset.notes)
     if stray_files := [sample.origin or sample.name for sample, found in zip(dataset, strays) if found]:
         counts = Counter[str]()
         for found in strays:
             counts.update(found)
+        values = abbreviate([value for value, _ in counts.most_common()])
         problems.append(
-            f"{counts.total():,} pixels hold values that no class has ({some([v for v, _ in counts.most_common()])}) "
-            f"and are ignored, in {some(stray_files, 1)}"
+            f"{counts.total():,} pixels hold values that no class has ({values}) "
+            f"and are ignored, in {abbreviate(stray_files, 1)}"
         )
     if not pixels[:, :IGNORE].any():
         raise DepsegError(f"No pixel of any mask belongs to a class. {' '.join(problems)}".strip())
     if empty := [sample.name for sample, row in zip(dataset, pixels) if not row[:IGNORE].any()]:
-        problems.append(f"Nothing is labelled in {some(empty)}")
+        problems.append(f"Nothing is labelled in {abbreviate(empty)}")
     return Survey(dataset, pixels, problems)

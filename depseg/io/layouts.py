@@ -16,7 +16,7 @@ from pathlib import Path, PurePath
 from ..core import IGNORE, ClassSet, DepsegError, name_key
 from .classes import MaskValue
 from .dataset import Dataset, Sample, video_of
-from .files import some
+from .files import abbreviate
 from .frames import IMAGE_SUFFIXES
 from .masks import decide_encoding
 
@@ -171,11 +171,11 @@ def _check_pairs(root: Path, pairing: Pairing) -> None:
         advice = "A data set holds images/ and masks/, or is a CVAT, COCO, labelme or YOLO export"
         if half := next(iter(halves + named), None):
             advice += f". If {half.name} is one half of it, give {half.parent}"
-        lack = f"no mask for {some([p.relative_to(root) for p, *_ in pairing.images.values()])}"
+        lack = f"no mask for {abbreviate([p.relative_to(root) for p, *_ in pairing.images.values()])}"
         raise DepsegError(f"{root} has {lack if pairing.images else 'no frames'}. {advice}")
     for own, other, lack in [(pairing.images, pairing.masks, "mask"), (pairing.masks, pairing.images, "image")]:
         if alone := [paths[0].relative_to(root) for name, paths in own.items() if name not in other]:
-            raise DepsegError(f"{root} has no {lack} for {some(alone)}")
+            raise DepsegError(f"{root} has no {lack} for {abbreviate(alone)}")
         if doubled := [paths for paths in own.values() if len(paths) > 1]:
             raise DepsegError(f"{doubled[0][0]} and {doubled[0][1]} would share one {lack}: rename or remove one")
 

@@ -18,7 +18,7 @@ from PIL import Image, ImageOps
 
 from ..core import IGNORE, PALETTE, ClassSet, DepsegError
 from .classes import MaskValue, is_ignored
-from .files import ahead, atomic
+from .files import atomic, threaded_map
 from .frames import open_image
 
 # %% ../../nbs/io/masks.ipynb #3b94b175
@@ -165,7 +165,7 @@ def decide_encoding(
         raw = read_raw(path)
         return set(raw.readings.values()), set() if values else {raw.readings[e] for e in _deliberate(raw)}
 
-    files, drawn = zip(*ahead(look, paths))
+    files, drawn = zip(*threaded_map(look, paths))
     if values and or_values:
         values = min(values, or_values, key=lambda listed: min(_unknown(set().union(*files), listed)))
     shown = _read_as_shown(list(files), values)

@@ -16,7 +16,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ..core import IGNORE, ClassSet, DepsegError, Result
+from ..core import IGNORE, OUT_OF_BODY, ClassSet, DepsegError, Result
 from .dataset import Dataset, Sample, video_of
 from .files import digest, file_digest, read_json
 from .frames import open_image, read_frame
@@ -43,6 +43,11 @@ class Record:
     @property
     def name(self) -> str:
         return self.source if self.frame is None else f"{self.source}/{self.frame:06}"
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the frame must stay out of overlays, reports and exports."""
+        return OUT_OF_BODY in self.flags
 
 # %% ../../nbs/io/predictions.ipynb #435e8530
 def record_file(folder: Path, video: str, chunk: int | str) -> Path:

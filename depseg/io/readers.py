@@ -18,7 +18,7 @@ from ..core import IGNORE, ClassSet, DepsegError
 from .archives import members
 from .classes import MaskValue, read_class_file
 from .dataset import Dataset
-from .files import list_files, natural_key, some
+from .files import abbreviate, list_files, natural_key
 from .formats.annotations import Pictures, Reading, samples_of
 from .formats.coco import find_coco, read_coco
 from .formats.cvat import find_cvat, read_cvat
@@ -56,7 +56,7 @@ def _class_values(root: Path, files: Sequence[Path], names: Sequence[str]) -> di
         if found:
             values, *others = map(read_class_file, found)
             if any(other != values for other in others):
-                raise DepsegError(f"{some(found)} differ: give one folder at a time, or one file with --classes")
+                raise DepsegError(f"{abbreviate(found)} differ: give one folder at a time, or one file with --classes")
             return values
     return None
 

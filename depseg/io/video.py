@@ -21,7 +21,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from ..core import DepsegError
-from .files import some
+from .files import abbreviate
 from .frames import check_size
 from .packets import Index, decode_packets, index_video, open_container, picture_stream, read_packets
 
@@ -155,7 +155,7 @@ class Video:
                 else:
                     yield number, frame
         if lost:
-            raise DamagedVideo(f"{self.path} is damaged: cannot decode frame {some(lost)}")
+            raise DamagedVideo(f"{self.path} is damaged: cannot decode frame {abbreviate(lost)}")
         if self.damage and numbers is None:
             raise DamagedVideo(self.damage)
 

@@ -7,8 +7,7 @@ __all__ = ['DenseSettings', 'Novelty', 'Dense']
 
 # %% ../../nbs/methods/dense.ipynb #f21c48b2
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
@@ -21,9 +20,10 @@ from ..bank.contents import BankFrame
 from ..bank.solve import match
 from ..models.runtime import Replayed, Runtime
 from ..stages.edges import EdgeSettings, onto_edges
+from ..stages.encoded import EncodedFrame
 from ..stages.field_of_view import black_border
-from ..stages.prediction import Prediction
-from ..stages.tokens import Tokens, tokenize
+from ..stages.prediction import Backbones, Method, Prediction
+from ..stages.tokens import Tokens
 
 # %% ../../nbs/methods/dense.ipynb #a08cd3cc
 @dataclass(frozen=True)
@@ -46,37 +46,47 @@ class Novelty:
         nearest = (self.lengths - 2 * signatures @ self.known.T).amin(1) + signatures.square().sum(1)
         return nearest / self.spread
 
-# %% ../../nbs/methods/dense.ipynb #46f68c25
-class Dense:
+# %% ../../nbs/methods/dense.ipynb #17f4b1d3
+class Dense(Method):
     """Dense matching against a bank."""
 
-    def __init__(self, bank: Bank, runtime: Runtime, settings: DenseSettings | None = None) -> None:
+    Settings = DenseSettings
+
+    def __init__(
+        self, bank: Bank, runtime: Runtime, settings: DenseSettings | None = None, backbones: Backbones | None = None
+    ) -> None:
         self.settings, self.runtime = settings or DenseSettings(), runtime
-        self.solution, self.encoder = bank.solve(self.settings.quick).to(runtime.device), bank.encoder(runtime)
+        self.solution = bank.solve(self.settings.quick).to(runtime.device)
         self.contents, self.classes, self.known_frames = bank.contents, bank.classes, bank.frames
+        self.tokenizer, self.novelty = bank.tokenizer(runtime), Novelty(bank.frames.values(), runtime.device)
         self.knows_border = any(frame.labels_border for frame in bank.frames.values())
         self.ids = self.solution.ids.tolist() + ([] if self.knows_border else [self.classes.fallback])
-        self.novelty, self.run = Novelty(bank.frames.values(), runtime.device), Replayed(self._run)
+        self._replayed_match = Replayed(self._match)
 
     def scores(self, tokens: Tokens) -> Tensor:
         """(B, C, rows, columns) class scores."""
         return match(tokens.features, self.solution, self.contents.preset.solve).permute(0, 3, 1, 2)
 
-    def probabilities(self, tokens: Tokens, frames: Tensor) -> Tensor:
-        """(B, channels, h, w) for frames that are already encoded."""
-        probabilities = onto_edges(self.scores(tokens), tokens.box, frames, self.settings.edges)
+    def probabilities(self, tokens: Tokens, pixels: Tensor, edges: EdgeSettings | None = None) -> Tensor:
+        """(B, channels, h, w) from the tokens of (B, 3, H, W) frames."""
+        probabilities = onto_edges(self.scores(tokens), tokens.box, pixels, edges or self.settings.edges)
         if self.knows_border:
             return probabilities
-        border = black_border(frames, tokens.view, (probabilities.shape[2], probabilities.shape[3]))
+        border = black_border(pixels, tokens.view, (probabilities.shape[2], probabilities.shape[3]))
         return torch.cat([probabilities * ~border, border], 1)
 
-    def _run(self, frames: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        tokens = tokenize(frames, self.encoder, self.contents.preset.tokens)
-        unfamiliar = self.novelty(tokens.signature()[0]) > self.settings.unfamiliar
-        return self.probabilities(tokens, frames), unfamiliar, tokens.view
+    def _match(self, pixels: Tensor, *parts: Tensor) -> tuple[Tensor, Tensor]:
+        tokens = Tokens(*parts)
+        return self.probabilities(tokens, pixels), self.novelty(tokens.signature()[0]) > self.settings.unfamiliar
 
-    def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
-        return Prediction(*self.run(self.runtime.upload(images))[:2])
+    def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
+        pixels = self.runtime.upload([frame.image for frame in frames])
+        return Prediction(*self._replayed_match(pixels, *self.tokenizer(frames)))
+
+    def steps(self, frame: EncodedFrame) -> dict[str, Tensor]:
+        tokens, pixels, edges = self.tokenizer([frame]), self.runtime.upload([frame.image]), self.settings.edges
+        stops = {"matching": replace(edges, colour=0, rounds=0), "colour": replace(edges, rounds=0), "edges": edges}
+        return {name: self.probabilities(tokens, pixels, stop)[0] for name, stop in stops.items()}
 
     def describe(self) -> dict[str, Any]:
         return {"method": "dense", **self.contents.description, "settings": asdict(self.settings)}

@@ -9,7 +9,6 @@ __all__ = ['PaperSettings', 'Trace', 'Paper']
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,14 +18,15 @@ from torch.nn import functional
 
 from ..bank.bank import Bank
 from ..models.depth import open_depth
-from ..models.runtime import Replayed, Runtime, within
-from ..models.sam import DEFAULT_SAM, Embedding, Sam, load_sam
+from ..models.runtime import Runtime, within
+from ..models.sam import Embedding, Sam, load_sam
 from ..models.weights import model_name, short_name
-from ..stages.prediction import Prediction
+from ..stages.encoded import EncodedFrame
+from ..stages.prediction import Backbones, Method, Prediction
 from ..stages.prompts import Prompts, PromptSettings, depth_regions, region_prompts
 from ..stages.proposals import GridSettings, MaskSettings, automatic_masks, prompted_masks, segments_of
 from ..stages.templates import MatchSettings, class_scores, colour_descriptors, pooled_descriptors
-from ..stages.tokens import Tokens, tokenize
+from ..stages.tokens import Tokens
 
 # %% ../../nbs/methods/paper.ipynb #1b82a6de
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class PaperSettings:
 class Trace:
     """One frame on its way through the pipeline."""
 
-    def __init__(self, paper: "Paper", image: np.ndarray, path: Path | None = None) -> None:
-        self.paper, self.settings, self.image, self.path = paper, paper.settings, image, path
+    def __init__(self, paper: "Paper", frame: EncodedFrame) -> None:
+        self.paper, self.settings, self.frame, self.image = paper, paper.settings, frame, frame.image
 
     @cached_property
     def tokens(self) -> Tokens:
-        return Tokens(*self.paper.encode(self.paper.runtime.upload([self.image])))
+        return self.paper.tokenizer([self.frame])
 
     @cached_property
     def view(self) -> np.ndarray:
@@ -57,7 +57,7 @@ class Trace:
 
     @cached_property
     def depth(self) -> np.ndarray:
-        return self.paper.depth(self.image, self.view, self.path)
+        return self.paper.depth(self.image, self.view, self.frame.path)
 
     @cached_property
     def regions(self) -> np.ndarray:
@@ -69,7 +69,7 @@ class Trace:
 
     @cached_property
     def embedding(self) -> Embedding:
-        return self.paper.sam.embed(self.image)
+        return self.frame.embedding(self.paper.sam)
 
     @cached_property
     def logits(self) -> Tensor:
@@ -94,23 +94,20 @@ class Trace:
         return class_scores(self.descriptors, self.paper.contents.templates, self.settings.match)
 
 # %% ../../nbs/methods/paper.ipynb #4832a66a
-class Paper:
-    """The paper's method. `depth` is as in `open_depth`."""
+class Paper(Method):
+    """The paper's method."""
+
+    Settings = PaperSettings
 
     def __init__(
-        self,
-        bank: Bank,
-        runtime: Runtime,
-        settings: PaperSettings | None = None,
-        depth: str | Path = "anything",
-        sam: str | Path = DEFAULT_SAM,
+        self, bank: Bank, runtime: Runtime, settings: PaperSettings | None = None, backbones: Backbones | None = None
     ) -> None:
+        backbones = backbones or Backbones()
         self.contents, self.classes, self.known_frames, self.runtime = bank.contents, bank.classes, bank.frames, runtime
         self.contents.usable_tokens()
-        self.settings, self.sam_name = settings or PaperSettings(), model_name(sam)
-        self.depth = open_depth("shading" if self.settings.grid else depth, runtime)
-        encoder, tokens = bank.encoder(runtime), bank.preset.tokens
-        self.encode = Replayed(lambda frames: tokenize(frames, encoder, tokens))
+        self.settings, self.sam_name = settings or PaperSettings(), model_name(backbones.sam)
+        self.depth = open_depth("shading" if self.settings.grid else backbones.depth, runtime)
+        self.tokenizer = bank.tokenizer(runtime)
         self.ids = [*np.unique(self.contents.templates.ids).tolist(), self.classes.fallback]
 
     @cached_property
@@ -123,8 +120,8 @@ class Paper:
         table[0, :-1], table[0, -1] = 0, 1e-3
         return table.T[:, torch.from_numpy(segments).to(self.runtime.device)]
 
-    def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
-        traces = (Trace(self, image, path) for image, path in zip(images, paths or [None] * len(images)))
+    def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
+        traces = (Trace(self, frame) for frame in frames)
         return Prediction(torch.stack([self.paint(trace.segments, trace.scores) for trace in traces]))
 
     def describe(self) -> dict[str, Any]:

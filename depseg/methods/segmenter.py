@@ -7,47 +7,32 @@ __all__ = ['Flags', 'Segmenter']
 
 # %% ../../nbs/methods/segmenter.ipynb #3a662308
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..bank.bank import Bank
-from ..core import DepsegError, Result
-from ..io.files import ahead
-from ..io.frames import FrameLike, read_frame
-from .dense import Dense
-from .paper import Paper
-from .refined import Refined
+from ..core import UNFAMILIAR, ClassSet, DepsegError, Result
+from ..io.files import threaded_map
+from ..io.frames import FrameLike
+from .registry import find_method
 from ..models.runtime import Runtime
-from ..models.sam import DEFAULT_SAM
-from ..stages.prediction import Decision, Method, Prediction
+from ..stages.encoded import EncodedFrame
+from ..stages.prediction import Backbones, Decision, Method, Prediction
 from ..stages.quality import frame_flags
 
-# %% ../../nbs/methods/segmenter.ipynb #4330bdcb
+# %% ../../nbs/methods/segmenter.ipynb #796f4945
 Flags = Sequence[tuple[str, ...]]  # for each frame of a batch
 
-
-def _load(frame: FrameLike) -> tuple[np.ndarray, Path | None]:
-    return read_frame(frame), Path(frame) if isinstance(frame, str | Path) else None
-
-# %% ../../nbs/methods/segmenter.ipynb #dd08dbc7
-def _batches(
-    frames: Iterable[tuple[np.ndarray, Path | None]], size: int
-) -> Iterator[list[tuple[np.ndarray, Path | None]]]:
+# %% ../../nbs/methods/segmenter.ipynb #0bc75a0e
+def _batches(frames: Iterable[EncodedFrame], size: int) -> Iterator[list[EncodedFrame]]:
     """Runs of up to `size` frames of one shape."""
-    batch: list[tuple[np.ndarray, Path | None]] = []
-    for frame in frames:
-        if batch and frame[0].shape != batch[0][0].shape:
+    for _, alike in groupby(frames, lambda frame: frame.image.shape):
+        while batch := list(islice(alike, size)):
             yield batch
-            batch = []
-        batch.append(frame)
-        if len(batch) == size:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
 
 # %% ../../nbs/methods/segmenter.ipynb #dd9a4029
 class Segmenter:
@@ -62,8 +47,8 @@ class Segmenter:
         method: str = "dense",
         *,
         settings: Any = None,
-        depth: str | Path = "anything",
-        sam: str | Path = DEFAULT_SAM,
+        depth: str | Path = Backbones.depth,
+        sam: str | Path = Backbones.sam,
         device: str | None = None,
         precision: str | None = None,
     ) -> None:
@@ -74,40 +59,47 @@ class Segmenter:
             raise DepsegError("A model stays where it was loaded: give the device and precision to load_model or fit")
         if not isinstance(source, Bank) and (method != "dense" or settings is not None):
             raise DepsegError("A model is its own method: the choice of method and its settings are for a bank")
-        builders: dict[str, Callable[[Bank], Method]] = {
-            "dense": lambda bank: Dense(bank, runtime, settings),
-            "refined": lambda bank: Refined(bank, runtime, settings, sam),
-            "paper": lambda bank: Paper(bank, runtime, settings, depth, sam),
-        }
-        if method not in builders:
-            raise DepsegError(f"There is no method {method!r}. The methods are: {', '.join(builders)}")
-        self.source, self._build = source, builders[method]
+        self.source, self.runtime, self.backbones = source, runtime, Backbones(sam, depth)
+        self.name, self.settings, self._kind = method, settings, find_method(method, fitted=False)
+        if not isinstance(settings, self._kind.Settings | None):
+            raise DepsegError(f"{method} takes {self._kind.Settings.__name__}, not {type(settings).__name__}")
         self._refresh()
 
     def _refresh(self) -> None:
-        self._method = self._build(self.source) if isinstance(self.source, Bank) else self.source
-        self._contents = getattr(self.source, "contents", None)
-        self.provenance = {**self._method.describe(), **self._method.runtime.describe()}
+        if isinstance(self.source, Bank):
+            bank = self.source
+            self._method: Method = self._kind(bank, self.runtime, self.settings, self.backbones)
+            self._contents = bank.contents
+        else:
+            self._method = self.source
+        self._provenance = {**self._method.describe(), **self.runtime.describe()}
 
     @property
     def method(self) -> Method:
-        if getattr(self.source, "contents", None) is not self._contents:
+        if isinstance(self.source, Bank) and self.source.contents is not self._contents:
             self._refresh()
         return self._method
 
-    def segment(self, frame: FrameLike) -> Result:
-        """Segment a path, a PIL image or an RGB array."""
-        return next(self.stream_loaded([_load(frame)]))
+    @property
+    def classes(self) -> ClassSet:
+        return self.method.classes
 
-    def stream(self, frames: Iterable[FrameLike]) -> Iterator[Result]:
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """The method, models, settings and device: all that decides the masks."""
+        return self._provenance if self.method else {}
+
+    def segment(self, frame: FrameLike | EncodedFrame) -> Result:
+        """Segment a path, a PIL image, an RGB array or an encoded frame."""
+        return next(self._stream([EncodedFrame.of(frame)]))
+
+    def stream(self, frames: Iterable[FrameLike | EncodedFrame]) -> Iterator[Result]:
         """Segment many frames in order, reading ahead and batching."""
-        return self.stream_loaded(ahead(_load, frames))
+        return self._stream(threaded_map(EncodedFrame.of, frames))
 
-    def stream_loaded(self, frames: Iterable[tuple[np.ndarray, Path | None]]) -> Iterator[Result]:
-        """`stream` for RGB arrays, each with the file that it came from."""
-        method = self.method
-        batches = (zip(*batch) for batch in _batches(frames, method.runtime.batch_size))
-        return self.finish((images, method.predict(images, paths), None) for images, paths in batches)
+    def _stream(self, frames: Iterable[EncodedFrame]) -> Iterator[Result]:
+        method, batches = self.method, _batches(frames, self.runtime.batch_size)
+        return self.finish(([frame.image for frame in batch], method.predict(batch), None) for batch in batches)
 
     def finish(self, batches: Iterable[tuple[Sequence[np.ndarray], Prediction, Flags | None]]) -> Iterator[Result]:
         """The results of batches of frames of one size, each with its prediction and, if known, its `frame_flags`."""
@@ -117,7 +109,7 @@ class Segmenter:
         def oldest() -> Iterator[Result]:
             images, flags, decision = waiting.popleft()
             for image, own, labels, confidence, odd in zip(images, flags, *decision.wait()):
-                yield Result(image, labels, confidence, method.classes, own + ("unfamiliar",) * odd, provenance)
+                yield Result(image, labels, confidence, method.classes, (*own, UNFAMILIAR) if odd else own, provenance)
 
         for images, prediction, flags in batches:
             decision = Decision(prediction, method.ids, images[0].shape[:2])

@@ -24,7 +24,7 @@ from ..bank.contents import PRESETS
 from ..bank.solve import features_of
 from ..core import DepsegError
 from ..io.dataset import video_of
-from ..io.files import atomic, some
+from ..io.files import abbreviate, atomic
 from ..io.frames import frame_id, read_frame
 from ..io.layouts import without_roles
 from ..io.sources import Source, find_sources
@@ -179,7 +179,7 @@ def suggest(
             tokens.append(describe(image))
     usable = in_focus(sharp, [candidate.video for candidate in candidates])
     if met and (problems is None or not len(usable)):
-        raise DepsegError(some(met))
+        raise DepsegError(abbreviate(met))
     if not len(usable):
         raise DepsegError("Every sampled frame is black, blurred, out of the body or in the bank already")
     return [candidates[usable[i]] for i in choose(torch.stack([tokens[i] for i in usable]), n, describe.known())]

@@ -20,10 +20,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..core import DepsegError, Result
-from ..io.files import ahead
+from ..io.files import threaded_map
 from ..io.video import DamagedVideo, Video
 from .segmenter import Segmenter
 from ..models.runtime import Replayed
+from ..stages.encoded import EncodedFrame
 from ..stages.flow import Motion, estimate_motion, shrink, warp
 from ..stages.prediction import Method, Prediction
 from ..stages.quality import frame_flags
@@ -187,7 +188,7 @@ def _predictions(
     belief = None
     for block in blocks:
         keys = [step.image for step in block if step.key]
-        prediction = method.predict(keys, [None] * len(keys))
+        prediction = method.predict([EncodedFrame(image) for image in keys])
         beliefs = _beliefs(block, prediction.probabilities, belief, fuse)
         belief, odd = beliefs[-1], prediction.unfamiliar
         if odd is not None and len(keys) < len(block):  # a frame takes the flag of the next key frame
@@ -207,9 +208,9 @@ def follow(segmenter: Segmenter, frames: Iterable[Timed], settings: VideoSetting
         return step
 
     group = max(1, method.runtime.batch_size // 2)
-    pairs = pairwise(chain([None], ahead(_look, _until_error(frames, errors), group=group)))
-    marked = _choose_keys(ahead(partial(_link, settings=settings), pairs, group=group), settings)
-    steps = (step for step, _ in marked) if settings.stride == 1 else ahead(_look_ahead, marked)
+    pairs = pairwise(chain([None], threaded_map(_look, _until_error(frames, errors), group=group)))
+    marked = _choose_keys(threaded_map(partial(_link, settings=settings), pairs, group=group), settings)
+    steps = (step for step, _ in marked) if settings.stride == 1 else threaded_map(_look_ahead, marked)
     blocks = _blocks(map(noted, steps), method.runtime.batch_size)
     for result in segmenter.finish(_predictions(method, blocks, settings.fuse)):
         yield replace(result, provenance=made[keys.popleft()])

@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from ..core import DepsegError
-from ..io.files import digest, list_files, some
+from ..io.files import abbreviate, digest, list_files
 from ..io.frames import open_image
 from .runtime import Runtime, Size, resize, standardise
 from .weights import load_pretrained, locate, model_name, short_name
@@ -101,7 +101,7 @@ class DepthMaps:
         folders = {path: path.relative_to(self.folder).parent.parts for path in self.files.get(frame.stem, [])}
         found = [path for path, parts in folders.items() if set(parts) <= set(frame.absolute().parent.parts)]
         if len(found) != 1:
-            raise DepsegError(f"{frame} needs one depth map in {self.folder}, and has {some(found) or 'none'}")
+            raise DepsegError(f"{frame} needs one depth map in {self.folder}, and has {abbreviate(found) or 'none'}")
         return found[0]
 
     def __call__(self, image: np.ndarray, view: np.ndarray, path: Path | None = None) -> np.ndarray:

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
-from ..core import PALETTE, ClassSet, Picture, Result, legend, overlay
+from ..core import PALETTE, ClassSet, Picture, Result, font, legend, overlay
 
 # %% ../../nbs/reports/figures.ipynb #9a82d061
 def as_rgb(item: np.ndarray | Result) -> np.ndarray:
@@ -47,7 +47,7 @@ def panels(
     sheet = Image.new("RGB", (columns * step_x - 4, -(-len(tiles) // columns) * step_y))
     for index, (title, tile) in enumerate(zip(items, tiles)):
         x, y = index % columns * step_x, index // columns * step_y
-        ImageDraw.Draw(sheet).text((x + 3, y + 3), title, "white", ImageFont.load_default(13))
+        ImageDraw.Draw(sheet).text((x + 3, y + 3), title, "white", font(13))
         resample = Image.Resampling.NEAREST if tile.width < width else Image.Resampling.LANCZOS
         sheet.paste(ImageOps.contain(tile, (width, height), resample), (x, y + 20))
     return Picture(np.vstack([np.asarray(sheet), *([legend(classes.names, sheet.width)] if classes else [])]))

@@ -18,11 +18,10 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ..core import IGNORE, PALETTE, overlay
+from ..core import IGNORE, OUT_OF_BODY, PALETTE, overlay
 from ..evaluation.metrics import Scores, mean_of_known, miou_interval
 from ..evaluation.runs import Evaluation
 from ..io.files import atomic
-from ..stages.quality import OUT_OF_BODY
 
 # %% ../../nbs/reports/html.ipynb #076b0f25
 class Html(str):

@@ -18,21 +18,21 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..methods.fitted.fitting import load_model
-from ..core import DepsegError, Result, legend, overlay
-from ..io.files import ahead, atomic, file_digest, prefetch, write_json
+from ..bank.bank import Bank
+from ..core import OUT_OF_BODY, DepsegError, Result, legend, overlay
+from ..io.files import atomic, file_digest, prefetch, threaded_map, write_json
 from ..io.frames import frame_id, read_frame
 from ..io.masks import write_mask
 from ..io.predictions import Record, record_file
 from ..io.recording import Kind, VideoWriter
 from ..io.sources import Source
 from ..io.video import DamagedVideo, Video
+from ..methods.fitted.fitting import load_model
 from ..methods.segmenter import Segmenter
 from ..methods.video import VideoSettings, follow
 from ..models.sam import DEFAULT_SAM
 from ..models.weights import model_name
-from ..bank.bank import Bank
-from ..stages.quality import OUT_OF_BODY
+from ..stages.encoded import EncodedFrame
 
 # %% ../../nbs/runs/chunks.ipynb #b5b000cc
 @dataclass(frozen=True)
@@ -162,8 +162,10 @@ def _image_records(job: Job, chunk: Chunk, segmenter: Segmenter, problems: list[
     def write(pair: tuple[Result, tuple[Source, np.ndarray]]) -> Record:
         return _write_frame(job, pair[0], pair[1][0].name)
 
-    frames, named = tee((source, image) for source, image in ahead(read, chunk.sources) if image is not None)
-    return ahead(write, zip(segmenter.stream_loaded((image, source.path) for source, image in frames), named))
+    frames, named = tee((source, image) for source, image in threaded_map(read, chunk.sources) if image is not None)
+    return threaded_map(
+        write, zip(segmenter.stream(EncodedFrame(image, source.path) for source, image in frames), named)
+    )
 
 # %% ../../nbs/runs/chunks.ipynb #c0016253
 def _decoded(
@@ -197,8 +199,10 @@ def _video_records(job: Job, chunk: Chunk, video: Video, segmenter: Segmenter, p
     with ExitStack() as stack:
         files = job.video_files(name)
         writers = {kind: stack.enter_context(VideoWriter(chunk.part(job.out, files[kind]), kind)) for kind in files}
-        written = ahead(write, (pair for pair in results if pair[0] >= chunk.numbers[0]), group=max(1, batch // 2))
-        yield from ahead(append, written, 3, workers=1, group=batch) if writers else map(append, written)
+        written = threaded_map(
+            write, (pair for pair in results if pair[0] >= chunk.numbers[0]), group=max(1, batch // 2)
+        )
+        yield from threaded_map(append, written, 3, workers=1, group=batch) if writers else map(append, written)
 
 # %% ../../nbs/runs/chunks.ipynb #d8157851
 Outcome = tuple[int, list[str]]  # how many frames were done, and what was wrong with the inputs

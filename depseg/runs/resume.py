@@ -15,11 +15,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from .chunks import Chunk, Job
 from ..core import ClassSet, DepsegError
-from ..io.files import read_json, some, write_json
+from ..io.files import abbreviate, read_json, write_json
 from ..io.predictions import RUN_VERSION, Predictions, Record, record_file
 from ..io.sources import Source
+from .chunks import Chunk, Job
 
 _OUTPUTS = (
     "masks",
@@ -58,19 +58,21 @@ def check_folder(
     """The inputs whose old results must go, or None if all must. It changes nothing."""
     if not Predictions.is_run(out):
         if taken := [name for name in _OUTPUTS if (out / name).exists() and name != "records"]:
-            raise DepsegError(f"{out} holds {some(taken)}, which depseg did not write there: choose another --out")
+            raise DepsegError(
+                f"{out} holds {abbreviate(taken)}, which depseg did not write there: choose another --out"
+            )
         return []
     run, now = Predictions(out), json.loads(json.dumps(settings))
     advice = "Choose another --out, or add --overwrite to replace them"
     if differing := sorted(key for key in now.keys() | run.settings.keys() if now.get(key) != run.settings.get(key)):
         if not overwrite and any(run):
-            raise DepsegError(f"{out} holds results made with other settings ({some(differing)}). {advice}")
+            raise DepsegError(f"{out} holds results made with other settings ({abbreviate(differing)}). {advice}")
         return None
     changed = [
         name for name, old in run.manifest["sources"].items() if digests.get(name, old["digest"]) != old["digest"]
     ]
     if not overwrite and (segmented := [name for name in changed if any(run.of(name))]):
-        raise DepsegError(f"{out} holds results for another version of {some(segmented)}. {advice}")
+        raise DepsegError(f"{out} holds results for another version of {abbreviate(segmented)}. {advice}")
     return changed
 
 # %% ../../nbs/runs/resume.ipynb #342fe597

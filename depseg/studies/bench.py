@@ -26,7 +26,7 @@ from PIL import Image
 from ..apps.batch import DEFAULT_OUTPUTS, segment_files
 from ..bank.bank import Bank
 from ..core import DepsegError
-from ..io.files import ahead, write_json
+from ..io.files import threaded_map, write_json
 from ..io.phantom import PHANTOM_CLASSES, phantom
 from ..io.readers import open_dataset
 from ..io.recording import VideoWriter
@@ -131,12 +131,12 @@ class _Footage:
         for kind in ("images", "masks"):
             ((folder := self.folder / f"{size}-{frames}-{labelled}") / kind).mkdir(parents=True, exist_ok=True)
         write_json(folder / "classes.json", self.classes.to_json())
-        list(ahead(write, range(frames)))
+        list(threaded_map(write, range(frames)))
         return folder
 
     def video(self, frames: int, size: Size) -> Path:
         with VideoWriter(path := next(self.fresh).with_suffix(".mp4")) as writer:
-            for number, image in enumerate(ahead(lambda number: self.frame(number, size), range(frames))):
+            for number, image in enumerate(threaded_map(lambda number: self.frame(number, size), range(frames))):
                 writer.write(image, number / 25)
         return path
 

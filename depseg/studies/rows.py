@@ -19,7 +19,7 @@ from torch import Tensor
 from ..core import IGNORE, ClassSet, DepsegError
 from ..evaluation.metrics import Scores, confusion, score_matrices
 from ..io.dataset import Dataset, Sample
-from ..io.files import ahead, locked
+from ..io.files import locked, threaded_map
 from ..stages.prediction import Prediction, decide
 from .cache import Arrays
 from .study import Study
@@ -45,11 +45,11 @@ class Batch:
 
     @cached_property
     def images(self) -> list[np.ndarray]:
-        return list(ahead(Sample.image, self.frames))
+        return list(threaded_map(Sample.image, self.frames))
 
     @cached_property
     def truths(self) -> list[np.ndarray]:
-        return list(ahead(Sample.labels, self.frames))
+        return list(threaded_map(Sample.labels, self.frames))
 
     @cached_property
     def pixels(self) -> Tensor:

@@ -16,7 +16,7 @@ from typing import Any
 from ..bank.bank import Bank
 from ..bank.contents import Contents, Preset, write_bank
 from ..io.dataset import Dataset
-from ..io.files import ahead
+from ..io.files import threaded_map
 from ..stages.tokens import Tokens, tokenize
 from .rows import Batch
 from .study import Study, preset_named
@@ -86,7 +86,7 @@ class Shelf:
         for start in range(0, len(samples), self.chunk):
             frames = orders[0].frames.subset(samples[start : start + self.chunk])
             whole = new(replace(self.preset, budget=2**62)).extend(frames).contents
-            list(ahead(partial(self._merge, whole), zip(orders, banks), workers=4))
+            list(threaded_map(partial(self._merge, whole), zip(orders, banks), workers=4))
         for order, bank in zip(orders, banks):
             write_bank(order.path, bank.contents)
 

@@ -17,7 +17,7 @@ from ..bank.contents import PRESETS, Preset
 from ..core import DepsegError
 from ..evaluation.splits import Unit, few_shots, open_protocol, split
 from ..io.dataset import Dataset, Sample
-from ..io.files import ahead, digest, locked, new_folder, read_json
+from ..io.files import digest, locked, new_folder, read_json, threaded_map
 from ..io.frames import frame_id
 from ..io.phantom import write_phantom
 from ..io.readers import open_dataset
@@ -123,7 +123,7 @@ class Study:
 
     def identities(self, dataset: Dataset) -> list[Identity]:
         new = [sample for sample in dataset if sample not in self._identities]
-        self._identities.update(zip(new, ahead(_identify, new)))
+        self._identities.update(zip(new, threaded_map(_identify, new)))
         return [self._identities[sample] for sample in dataset]
 
     def content(self, dataset: Dataset) -> str:

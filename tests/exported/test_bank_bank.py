@@ -63,6 +63,20 @@ def test_new_labels_replace_the_old_and_ids_follow_names(tiny_encoder):
     assert set(bank.contents.templates.ids) == set(bank.contents.tokens.owners) == {2, 6}
 
 
+def test_merging_and_dropping_classes_is_like_labelling_them_so(tiny_encoder):
+    roomy, scene = replace(SMALL, tokens=TokenSettings(count=300), budget=9999), phantom(size=(72, 128))
+    changes = {"liver": "organ", "gallbladder": "organ", "fat": "ignore"}
+    classes, table = PHANTOM_CLASSES.renamed(changes)
+    renamed = Bank(PHANTOM_CLASSES, roomy, tiny_encoder).add(scene.image, scene.labels).rename(changes)
+    direct = Bank(classes, roomy, tiny_encoder).add(scene.image, table[scene.labels])
+    assert (renamed.classes, renamed.labelled_ids) == (classes, direct.labelled_ids)
+    ours, theirs = renamed.contents.tokens, direct.contents.tokens
+    theirs = theirs[np.isin(theirs.priorities, ours.priorities)]  # a token that fat owned is gone
+    assert np.abs(ours.dense_shares(classes.ids) - theirs.dense_shares(classes.ids)).mean() < 0.005
+    assert sum(next(iter(renamed.frames.values())).owned.values()) == len(ours)
+    assert saved(renamed)
+
+
 def test_bad_input_leaves_the_bank_as_it_was(tiny_encoder):
     bank, scene = small_bank(tiny_encoder, [0]), phantom(1, size=(36, 64))
     before = bank.contents

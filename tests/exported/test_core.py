@@ -5,12 +5,29 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from depseg.core import IGNORE, PALETTE, ClassSet, DepsegError, Result, overlay, require
+from depseg.core import IGNORE, PALETTE, ClassSet, DepsegError, Result, clock, legend, overlay, require
 
 
 def test_a_missing_extra_is_named():
     with pytest.raises(DepsegError, match=r"pip install '\.\[fit\]'"):
         require("no_such_module", "fit")
+
+
+def test_renaming_swaps_merges_and_drops():
+    classes = ClassSet({0: "a", 1: "b", 2: "c", 5: "d"})
+    for changes, names, ids in [
+        ({"a": "b", "b": "a"}, {0: "b", 1: "a", 2: "c", 5: "d"}, [0, 1, 2, 5]),
+        ({"a": "d", "b": "ignore"}, {2: "c", 5: "d"}, [5, IGNORE, 2, 5]),
+        ({"d": "x y", "b": "X-Y"}, {0: "a", 1: "X-Y", 2: "c"}, [0, 1, 2, 1]),
+    ]:
+        renamed, table = classes.renamed(changes)
+        assert (renamed.names, table[classes.ids].tolist()) == (names, ids)
+
+
+def test_spacing_and_punctuation_do_not_tell_classes_apart():
+    classes = ClassSet({1: "gall-bladder", 2: "segment 1.1", 3: "segment 11", 4: "L hook", 5: "Lhook"})
+    found = [classes.find(name) for name in ["Gallbladder", "segment_1-1", "segment11", "l_hook", "lhook", "gall"]]
+    assert found == [1, 2, 3, 4, 5, None]
 
 
 def test_a_conflict_of_ids_is_refused():
@@ -29,6 +46,14 @@ def test_joining_keeps_ids_and_loses_no_name(ours, theirs):
     joined = ours.joined(theirs)
     assert ours.names.items() <= joined.names.items()
     assert all(joined.names[theirs.lookup(joined)[i]] == name for i, name in theirs.names.items())
+
+
+def test_the_clock_carries_into_minutes_and_hours():
+    assert [clock(65.9), clock(7384), clock(3599.996, 2), clock(1.5, 1)] == ["1:05", "2:03:04", "1:00:00.00", "0:01.5"]
+
+
+def test_letters_beyond_ascii_are_not_boxes():
+    assert len({legend({1: letter}, 60).tobytes() for letter in "éñпчλ"}) == 5
 
 
 def test_result_areas_and_overlay():

@@ -3,7 +3,7 @@
 import pytest
 
 from depseg.core import DepsegError
-from depseg.io.files import ahead, atomic, csv_text, file_digest, list_files, prefetch, read_json
+from depseg.io.files import atomic, csv_text, file_digest, list_files, prefetch, read_json, threaded_map
 
 
 def test_listing_is_natural_and_passes_over_debris(tmp_path):
@@ -42,7 +42,7 @@ def test_digest_sees_the_last_byte_of_a_large_file(tmp_path):
     assert file_digest(tmp_path / "a", 8, 4) != file_digest(tmp_path / "b", 8, 4)
 
 
-def test_ahead_keeps_order_and_reads_little():
+def test_threaded_map_keeps_order_and_reads_little():
     items = iter(range(100))
-    assert next(ahead(str, items, depth=3)) == "0"
-    assert list(prefetch(ahead(str, items, group=7), 5)) == [str(number) for number in range(4, 100)]
+    assert next(threaded_map(str, items, depth=3)) == "0"
+    assert list(prefetch(threaded_map(str, items, group=7), 5)) == [str(number) for number in range(4, 100)]

@@ -7,6 +7,7 @@ from torch.nn import functional
 from depseg import DepsegError, Segmenter, fit, load_model
 from depseg.io.phantom import phantom
 from depseg.methods.fitted.sam_vote import vote
+from depseg.stages.encoded import EncodedFrame
 from depseg.stages.proposals import GridSettings
 
 
@@ -18,12 +19,12 @@ def test_the_majority_wins_the_smaller_mask_is_on_top_and_the_rest_stands():
 
 
 def test_a_bank_can_be_the_coarse_segmenter(tiny_bank, tiny_sam1, tmp_path):
-    dense, image = Segmenter(tiny_bank).method, phantom(size=(54, 96)).image
+    dense, frame = Segmenter(tiny_bank).method, EncodedFrame(phantom(size=(54, 96)).image)
     model = fit(None, "sam-vote", coarse=dense, sam=tiny_sam1, grid=GridSettings(2, -9, 0))
     model.save(tmp_path / "m")
     loaded = load_model(tmp_path / "m", coarse=dense)
     assert loaded.classes == tiny_bank.classes
-    assert torch.equal(loaded.predict([image]).probabilities, model.predict([image]).probabilities)
+    assert torch.equal(loaded.predict([frame]).probabilities, model.predict([frame]).probabilities)
     for other in (None, Segmenter(tiny_bank, "paper", depth="shading").method):
         with pytest.raises(DepsegError, match="coarse segmenter"):
             load_model(tmp_path / "m", coarse=other)

@@ -8,6 +8,7 @@ from depseg.io.phantom import phantom
 from depseg.methods.refined import RefinedSettings, vote
 from depseg.methods.segmenter import Segmenter
 from depseg.models.sam import Candidates
+from depseg.stages.encoded import EncodedFrame
 
 
 def test_a_stable_mask_mends_a_wrong_patch_and_leaves_the_rest():
@@ -24,6 +25,6 @@ def test_sam_mends_a_patch_of_gallbladder_taken_for_liver(phantom_bank):
     truth = torch.from_numpy(scene.labels).long().to(refined.runtime.device)
     probabilities, patch = functional.one_hot(truth).permute(2, 0, 1).float(), np.s_[..., 110:140, 275:305]
     probabilities[2][patch], probabilities[4][patch] = 0.8, 0.2
-    mended = refined.refine(scene.image, probabilities, (truth > 0)[None].float()).argmax(0)
+    mended = refined.with_vote(EncodedFrame(scene.image), probabilities).argmax(0)
     assert (mended[patch] == 4).all()
     assert (mended == truth).float().mean() > 0.98

@@ -26,7 +26,8 @@ def noisy_oracle(scenes, batch_size=1):
         noise = cv2.resize(np.random.default_rng(seed).normal(0, 0.4, (9, 16, 6)), scene.labels.shape[::-1])
         answers[id(scene.image)] = torch.from_numpy(np.eye(6)[scene.labels] + noise).float().mul(2).softmax(2)
 
-    def predict(images, paths=()):
+    def predict(frames):
+        images = [frame.image for frame in frames]
         calls.append(len(images))
         probabilities = torch.stack([answers[id(image)] for image in images]).permute(0, 3, 1, 2)
         return Prediction(probabilities, torch.ones(len(images), dtype=torch.bool))

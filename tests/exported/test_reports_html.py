@@ -8,13 +8,12 @@ import numpy as np
 import pytest
 
 from depseg.apps.batch import segment_files
-from depseg.core import ClassSet
+from depseg.core import OUT_OF_BODY, ClassSet
 from depseg.evaluation.runs import evaluate
 from depseg.io.phantom import PHANTOM_CLASSES
 from depseg.io.predictions import Predictions
 from depseg.io.readers import open_dataset
 from depseg.reports.html import report
-from depseg.stages.quality import OUT_OF_BODY
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from skimage import data
 
+from depseg.core import BLACK, OUT_OF_BODY
 from depseg.io.phantom import phantom
 from depseg.io.readers import open_dataset
-from depseg.stages.quality import BLACK, OUT_OF_BODY, frame_flags, sharpness
+from depseg.stages.quality import frame_flags, sharpness
 
 
 def through_a_scope(image):

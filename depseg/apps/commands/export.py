@@ -25,11 +25,10 @@ def export(
 
     Example: depseg export run/ --format cvat --out to-correct.zip
     """
-    from depseg.core import DepsegError
+    from depseg.core import OUT_OF_BODY, DepsegError
     from depseg.io.exports import export_dataset
-    from depseg.io.files import check_free, some
+    from depseg.io.files import abbreviate, check_free
     from depseg.io.predictions import Predictions
-    from depseg.stages.quality import OUT_OF_BODY
 
     check_free(out)
     run, images = Predictions(predictions), images and out.suffix.lower() != ".json"
@@ -43,7 +42,7 @@ def export(
             )
         else:
             samples.append(sample)
-    note = f"{len(left)} frames flagged as outside the body are left out ({some(left)}): --out-of-body keeps them"
+    note = f"{len(left)} frames flagged as outside the body are left out ({abbreviate(left)}): --out-of-body keeps them"
     if left and not samples:
         raise DepsegError(note)
     export_dataset(dataset.subset(samples), format, out, images, tolerance)

@@ -30,7 +30,7 @@ def suggest(
     Example: depseg suggest videos/ -n 12 --out to-label/
     """
     from depseg.bank.bank import Bank
-    from depseg.io.files import some
+    from depseg.io.files import abbreviate
     from depseg.methods import suggest as picking
 
     known = Bank.load(bank, encoder, device, precision) if bank else Bank(None, "fast", encoder, device, precision)
@@ -42,4 +42,4 @@ def suggest(
         print(f"Only {len(picks)} sampled frames are usable: the rest are black, blurred, out of the body or known")
     print(f"Save each mask in {out / 'masks'} under its image's name, then run: depseg register {out} --bank FILE")
     if problems:
-        raise DepsegError(some(problems))
+        raise DepsegError(abbreviate(problems))

@@ -26,7 +26,7 @@ from ...core import IGNORE, ClassSet, DepsegError, name_key
 from ..archives import read_file, stays_inside
 from ..classes import IGNORED_NAME, MaskValue, is_ignored
 from ..dataset import SPLIT, Dataset, Sample, video_of
-from ..files import some
+from ..files import abbreviate
 from ..frames import IMAGE_SUFFIXES, check_size, open_image
 from ..layouts import is_role, without_roles
 from ..masks import listed_encoding
@@ -158,7 +158,7 @@ def _paint(drawing: Drawing, ids: Mapping[str, int], unlabelled: int) -> tuple[n
 # %% ../../../nbs/io/formats/annotations.ipynb #cb6aee85
 def _no_frame(root: Path, names: Sequence[str]) -> np.ndarray:
     raise DepsegError(
-        f"{root} has no image for {some(names)}. "
+        f"{root} has no image for {abbreviate(names)}. "
         'Export again with the images ("Save images" in CVAT), or name their folder with --images'
         + ", or give the folder above this one"
         * is_role(root.name)
@@ -196,12 +196,12 @@ def samples_of(
 # %% ../../../nbs/io/formats/annotations.ipynb #68823e48
 def _notes(drawings: Sequence[Drawing], reading: Reading) -> Iterator[str]:
     if boxed := [drawing.name for drawing in drawings if any(shape.box for shape in drawing.shapes)]:
-        yield f"Boxes without an outline are ignored, with the pixels that only they cover, in {some(boxed)}"
+        yield f"Boxes without an outline are ignored, with the pixels that only they cover, in {abbreviate(boxed)}"
     if (bare := [drawing.name for drawing in drawings if not drawing.shapes]) and not reading.ignore_unlabelled:
-        yield f"Frames without a shape count as all background (--unlabelled ignore leaves them out): {some(bare)}"
+        yield f"Frames without a shape count as all background (--unlabelled ignore leaves them out): {abbreviate(bare)}"
     labelled = {drawing.frame for drawing in drawings} | {d.origin.with_suffix("") for d in drawings}
     if left := [p.name for p in reading.pictures.paths if not {p, p.with_suffix("")} & labelled]:
-        yield f"Pictures that no annotation file mentions are left out: {some(left)}"
+        yield f"Pictures that no annotation file mentions are left out: {abbreviate(left)}"
 
 # %% ../../../nbs/io/formats/annotations.ipynb #a2673af7
 def dataset_of(

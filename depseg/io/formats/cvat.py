@@ -14,7 +14,7 @@ from pathlib import Path
 from ...core import IGNORE, PALETTE, DepsegError, name_key
 from ..classes import IGNORED_NAME, MaskValue, read_labelmap
 from ..dataset import Dataset
-from ..files import some
+from ..files import abbreviate
 from depseg.io.formats.annotations import (
     Files,
     Reading,
@@ -69,7 +69,7 @@ def read_cvat(labelmaps: Sequence[Path], files: Sequence[Path], reading: Reading
     )
     left = sorted(path.name for path in {*reading.pictures.paths} - {*frames})
     return Dataset(
-        encoding.classes, samples, "CVAT", (f"Frames without a mask are left out: {some(left)}",) if left else ()
+        encoding.classes, samples, "CVAT", (f"Frames without a mask are left out: {abbreviate(left)}",) if left else ()
     )
 
 # %% ../../../nbs/io/formats/cvat.ipynb #93651180

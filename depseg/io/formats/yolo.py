@@ -18,7 +18,7 @@ from ...core import IGNORE, DepsegError
 from ..archives import read_text
 from ..classes import read_class_file
 from ..dataset import Dataset
-from ..files import some
+from ..files import abbreviate
 from depseg.io.formats.annotations import (
     Drawing,
     Files,
@@ -48,7 +48,7 @@ def _names(files: Sequence[Path], reading: Reading) -> dict[int, str]:
     lists = configs or [path for path in files if path.name in ("classes.txt", "obj.names")]
     values, *others = [read_class_file(path) for path in lists] or [dict(reading.values or {})]
     if any(other != values for other in others):
-        raise DepsegError(f"{some(lists)} name different classes: give one of these files")
+        raise DepsegError(f"{abbreviate(lists)} name different classes: give one of these files")
     names = {number: name for name, number in values.items() if isinstance(number, int)}
     if not names or len(names) < len(values):
         raise DepsegError(
@@ -95,7 +95,7 @@ def read_yolo(paths: Sequence[Path], files: Sequence[Path], reading: Reading) ->
             missing.append(path.relative_to(reading.root))
     if missing:
         raise DepsegError(
-            f"{reading.root} has no image for {some(missing)}: add them, or name their folder with --images"
+            f"{reading.root} has no image for {abbreviate(missing)}: add them, or name their folder with --images"
         )
     return dataset_of("YOLO", drawings, [(name, number) for number, name in names.items()], reading)
 

@@ -22,7 +22,7 @@ from tqdm.auto import tqdm
 from ...core import IGNORE, ClassSet, DepsegError
 from ...evaluation.splits import Unit, few_shots, split
 from ...io.dataset import Dataset, Sample, video_of
-from ...io.files import ahead
+from ...io.files import threaded_map
 from ...io.frames import frame_id
 from ...models.runtime import Size
 from ...stages.field_of_view import crop, crop_to_view
@@ -72,7 +72,7 @@ class Examples:
         if not len(dataset):
             raise DepsegError("The data set has no frames")
         self.dataset, self.identities, self.contents, counts = dataset, list[str](), list[str](), []
-        prepared = ahead(partial(_prepare, size, labelled), dataset)
+        prepared = threaded_map(partial(_prepare, size, labelled), dataset)
         try:
             with tempfile.TemporaryFile() as file:
                 for identity, planes in tqdm(prepared, "Reading", len(dataset), unit="frame", disable=not progress):

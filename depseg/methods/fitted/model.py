@@ -8,7 +8,8 @@ __all__ = ['MODEL_VERSION', 'Fitted', 'NetworkModel', 'unpack_network']
 # %% ../../../nbs/methods/fitted/model.ipynb #d9686906
 import hashlib
 import os
-from collections.abc import Collection, Container, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -22,34 +23,25 @@ from .network import FitSettings, Network
 from .training import History, to_arrays, to_tensors
 from ...models.runtime import Runtime, within
 from ...models.weights import model_name, short_name
+from ...stages.encoded import EncodedFrame
 from ...stages.field_of_view import black_border, crop_to_view, uncrop
-from ...stages.prediction import Prediction
+from ...stages.prediction import Method, Prediction
 
 # %% ../../../nbs/methods/fitted/model.ipynb #1e9bd89e
 MODEL_VERSION = 1
 
 # %% ../../../nbs/methods/fitted/model.ipynb #0935589f
-class Fitted:
+class Fitted(Method):
     """The result of `fit`."""
 
     method: str
-    classes: ClassSet
-    ids: list[int]
-    runtime: Runtime
-    known_frames: Container[str]
     history: History
     fixed_parameters: int  # of the frozen backbones
     trainable_parameters: int  # set by gradient descent
 
-    def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
-        raise NotImplementedError
-
-    def describe(self) -> dict[str, Any]:
-        raise NotImplementedError
-
+    @abstractmethod
     def pack(self, path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The header and arrays of a file at `path`."""
-        raise NotImplementedError
 
     def save(self, path: str | os.PathLike) -> None:
         """Write the model, all or nothing."""
@@ -86,14 +78,14 @@ class NetworkModel(Fitted):
         self.trainable_parameters = sum(parameter.numel() for parameter in network.parameters())
 
     @torch.no_grad()
-    def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
-        frames = self.runtime.upload(images)
-        pixels, view = crop_to_view(frames, self.settings.size)
-        size = within(frames.shape[2:], 1.5 * pixels[0, 0].numel())
+    def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
+        whole = self.runtime.upload([frame.image for frame in frames])
+        pixels, view = crop_to_view(whole, self.settings.size)
+        size = within(whole.shape[2:], 1.5 * pixels[0, 0].numel())
         probabilities = uncrop(self.network.logits(pixels).softmax(1), view.box, size)
         if self.knows_border:
             return Prediction(probabilities)
-        border = black_border(frames, view.mask, size)
+        border = black_border(whole, view.mask, size)
         return Prediction(torch.cat([probabilities * ~border, border], 1))
 
     def describe(self) -> dict[str, Any]:

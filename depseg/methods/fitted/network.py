@@ -68,6 +68,7 @@ def pixel_loss(logits: Tensor, labels: Tensor, balance: float = 0) -> Tensor:
 class Network(nn.Module):
     """Scores for `channels` classes. `design` is that of a saved network, whose weights are about to be loaded."""
 
+    Settings = FitSettings
     learning_rate = 5e-4
     effort = 1.0  # how long it trains, against the others
     balance = 0.0

@@ -22,6 +22,7 @@ from .training import History
 from ...models.runtime import within
 from ...models.sam import load_sam
 from ...models.weights import short_name
+from ...stages.encoded import EncodedFrame
 from ...stages.prediction import Method, Prediction
 from ...stages.proposals import GridSettings, MaskSettings, automatic_masks, clean_masks, priority_map
 
@@ -40,7 +41,7 @@ def vote(masks: Tensor, coarse: Tensor) -> Tensor:
 class SamVote(Fitted):
     """`bank_file` is where a coarse segmenter that is not a fitted model came from, for the command line to find it."""
 
-    method = "sam-vote"
+    method, Settings = "sam-vote", GridSettings
 
     def __init__(
         self, coarse: Method, sam: str, grid: GridSettings | None = None, bank_file: Path | None = None
@@ -49,16 +50,16 @@ class SamVote(Fitted):
         self.classes, self.ids, self.runtime = coarse.classes, list(coarse.ids), coarse.runtime
         self.known_frames, self.history = coarse.known_frames, getattr(coarse, "history", History())
         self.sam = load_sam(sam, self.runtime)
-        encoder = getattr(coarse, "encoder", None)  # of a bank's method
-        under = encoder.parameter_count if encoder else getattr(coarse, "fixed_parameters", 0)
+        tokenizer = getattr(coarse, "tokenizer", None)  # of a bank's method
+        under = tokenizer.encoder.parameter_count if tokenizer else getattr(coarse, "fixed_parameters", 0)
         self.fixed_parameters = self.sam.parameter_count + under
         self.trainable_parameters = getattr(coarse, "trainable_parameters", 0)
 
-    def predict(self, images: Sequence[np.ndarray], paths: Sequence[Path | None] = ()) -> Prediction:
-        coarse, settings, voted = self.coarse.predict(images, paths), MaskSettings(), []
-        size = within(images[0].shape, settings.pixels)
-        for image, rough in zip(images, functional.interpolate(coarse.probabilities, size, mode="bilinear")):
-            logits = automatic_masks(self.sam, self.sam.embed(image), self.grid)
+    def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
+        coarse, settings, voted = self.coarse.predict(frames), MaskSettings(), []
+        size = within(frames[0].image.shape, settings.pixels)
+        for frame, rough in zip(frames, functional.interpolate(coarse.probabilities, size, mode="bilinear")):
+            logits = automatic_masks(self.sam, frame.embedding(self.sam), self.grid)
             voted.append(vote(clean_masks(logits, size, settings), rough))
         return Prediction(torch.stack(voted), coarse.unfamiliar)
 

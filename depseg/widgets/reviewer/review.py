@@ -14,9 +14,8 @@ from itertools import cycle, groupby
 
 import numpy as np
 
-from ...core import DepsegError, Result, overlay
+from ...core import BLACK, OUT_OF_BODY, DepsegError, Result, overlay
 from ...io.predictions import Predictions, Record
-from ...stages.quality import BLACK, OUT_OF_BODY
 from ..annotator.workspace import tile_picture
 from ..tasks import State, Task
 
