@@ -8,7 +8,7 @@ __all__ = ['SPLIT', 'Sample', 'Dataset', 'video_of', 'Survey', 'survey']
 # %% ../../nbs/io/dataset.ipynb #4b4d6dad
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -72,6 +72,10 @@ class Dataset:
             return table[labels], strays
 
         return replace(self, classes=classes, samples=[replace(s, decode=partial(decode, s)) for s in self])
+
+    def renamed(self, changes: Mapping[str, str]) -> "Dataset":
+        """The same frames with classes renamed, from old to new. Two to one name merge, and `ignore` drops one."""
+        return self.relabelled(*self.classes.renamed(changes)) if changes else self
 
     def against_rest(self, group: Iterable[str | int], name: str) -> "Dataset":
         """Two classes: those in `group` as 1, called `name`, and all others as background."""

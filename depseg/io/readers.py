@@ -132,6 +132,8 @@ def open_dataset(
     video: str | None = None,
     images: str | Path | None = None,
     need_frames: bool = True,
+    format: str | None = None,
+    rename: Mapping[str, str] | None = None,
 ) -> Dataset:
     """Open labelled frames.
 
@@ -151,4 +153,7 @@ def open_dataset(
         values = read_class_file(above)
     reading = Reading(root, pictures, values, bool(classes), unlabelled == "ignore", need_frames)
     dataset = _read(files, pairing, reading, path.is_file() and path.suffix.lower() != ".zip")
+    if format and format.casefold() != dataset.format.casefold():
+        raise DepsegError(f"{path} is in the format {dataset.format}, not {format}")
+    dataset = dataset.renamed(rename or {})
     return dataset.subset(replace(sample, video=video) for sample in dataset) if video else dataset
