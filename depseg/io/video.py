@@ -58,6 +58,7 @@ class _Cursor(ExitStack):
 
     def _packets_from(self, key: int) -> Iterator[av.Packet]:
         *_, byte, size = self.index.keys[key].tolist()
+        next(self.run, None)  # the first packet may name the encoder, whose faults the decoder then allows for
         for earlier in (key - back for back in (0, 1, 4, 32) if back < key):
             with suppress(av.FFmpegError):
                 self.container.seek(int(self.index.keys[earlier, 2]), stream=self.stream)
@@ -121,6 +122,11 @@ class Video:
         self._stored, self._turn = (frame.height, round(frame.width * stretch)), _orientation(frame)
         check_size(*self._stored, path)
         self.size: tuple[int, int] = self._stored[::-1] if self._turn[0] else self._stored  # upright height, width
+
+    @property
+    def seek_points(self) -> np.ndarray:
+        """The ascending frame numbers at which a seek is cheap, 0 first."""
+        return self.index.keys[:, 0]
 
     def __len__(self) -> int:
         return len(self.times)
