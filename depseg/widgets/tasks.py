@@ -16,7 +16,8 @@ from ..bank.bank import Bank
 from ..core import DepsegError
 from ..models.runtime import Runtime
 from ..models.sam import Embedding, Sam, load_sam
-from ..stages.tokens import Tokens, tokenize
+from ..stages.encoded import EncodedFrame
+from ..stages.tokens import Tokens
 
 # %% ../../nbs/widgets/tasks.ipynb #2fff7fce
 Task = tuple[str, Callable[[], object]]  # what to tell the person who is waiting, and the work
@@ -72,18 +73,18 @@ class Encoded:
     """A frame, and what the backbones have made of it so far."""
 
     def __init__(self, image: np.ndarray) -> None:
-        self.image = image
+        self.image, self.frame = image, EncodedFrame(image)
         self.tokens: Tokens | None = None
         self.embedded: tuple[Sam, Embedding] | None = None
 
     def encode(self, bank: Bank) -> Tokens:
         with MODELS:
             if self.tokens is None:
-                self.tokens = tokenize(bank.runtime.upload([self.image]), bank.encoder(), bank.preset.tokens)
+                self.tokens = bank.tokenizer()([self.frame])
         return self.tokens
 
     def embed(self, name: str | Path, runtime: Runtime) -> tuple[Sam, Embedding]:
         if self.embedded is None:  # once it is there, a click must not wait for its turn
             with MODELS:
-                self.embedded = self.embedded or (sam := load_sam(name, runtime), sam.embed(self.image))
+                self.embedded = self.embedded or (sam := load_sam(name, runtime), self.frame.embedding(sam))
         return self.embedded

@@ -6,7 +6,6 @@
 __all__ = ['FRAMES_IN_MEMORY', 'start_classes', 'Annotation']
 
 # %% ../../../nbs/widgets/annotator/annotation.ipynb #c54bc86f
-import copy
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,10 +22,10 @@ from ...core import IGNORE, ClassSet, DepsegError, Result
 from ...io.dataset import video_of
 from ...io.frames import FrameLike, read_frame
 from ...io.sources import find_sources
-from ...methods.dense import Dense, DenseSettings
+from ...methods.dense import DenseSettings
+from ...methods.segmenter import Segmenter
 from ...methods.suggest import BUDGET, suggest
 from ...models.sam import DEFAULT_SAM
-from ...stages.prediction import decide
 from .draft import Draft, Outline
 from .workspace import Workspace
 from ..tasks import State, Task
@@ -73,9 +72,9 @@ class Annotation(State):
         except DepsegError:
             workspace.close()
             raise
-        self._bank, self._fixed = copy.copy(base), base.classes
+        self._bank, self._fixed = base.copy(), base.classes
         if base.classes.lookup(self.classes)[base.classes.ids].tolist() != base.classes.ids:
-            self._bank.contents = Bank(self.classes, base.preset).merge(base).contents
+            self._bank = Bank(self.classes, base.preset).merge(base)
         self.count, self.sam = count, sam
         self.inputs = inputs or workspace.sources
         self._choosing = bool(set(inputs) - set(workspace.sources))
@@ -83,7 +82,7 @@ class Annotation(State):
         self._basis = 0  # counts the changes to the bank
         known = {(frame.id, frame.labels) for frame in self._bank.frames.values()}
         self._taught = {name: e.labels for name, e in workspace.entries.items() if (e.id, e.labels) in known}
-        self._dense: tuple[int, Dense] | None = None
+        self._dense: tuple[int, Segmenter] | None = None
         self.current: tuple[str, Draft] | None = None
         if workspace.entries:
             self.open(workspace.current if workspace.current in workspace.entries else next(iter(workspace.entries)))
@@ -102,9 +101,13 @@ class Annotation(State):
         with self.lock:
             for _, learn in self._lessons():
                 learn()
-            bank = copy.copy(self._bank)
-        bank.contents = replace(bank.contents, classes=self.classes)
-        return bank
+            self._follow_classes(self.classes)
+            return self._bank.copy()
+
+    def _follow_classes(self, classes: ClassSet) -> None:
+        known = self._bank.classes.names
+        renamed = {old: classes.names[i] for i, old in known.items() if classes.names[i] != old}
+        self._bank.rename(renamed).add_classes(classes)
 
     def draft(self, name: str | None = None) -> Draft:
         """A frame's draft: by default, the open frame's."""
@@ -240,7 +243,7 @@ class Annotation(State):
         with self._editing:
             entry, classes = self.workspace.entries[name], self.classes
             frame = (read_frame(entry.file), self.workspace.labels(name)) if entry.labels else None
-        self._bank.contents = replace(self._bank.contents, classes=classes)
+        self._follow_classes(classes)
         if frame:
             self._bank.add(*frame, classes, name=name, video=video_of(name, self.workspace.folder.name))
         elif entry.id in self._bank.frames:
@@ -282,9 +285,8 @@ class Annotation(State):
     def _predict(self, name: str, draft: Draft) -> None:
         bank = self._bank
         if self._dense is None or self._dense[0] != self._basis:
-            self._dense = self._basis, Dense(bank, bank.runtime, DenseSettings(quick=True))
-        probabilities = self._dense[1].probabilities(draft.encode(bank), bank.runtime.upload([draft.image]))
-        [labels], _ = decide(probabilities, self._dense[1].ids, draft.image.shape[:2])
+            self._dense = self._basis, Segmenter(bank, settings=DenseSettings(quick=True))
+        labels = self._dense[1].segment(draft.frame).labels
         with self.editing(name) as draft:
             if self._wants_prediction(name, draft):
                 draft.predicted(labels)

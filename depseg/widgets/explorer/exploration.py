@@ -32,12 +32,12 @@ from ...io.video import Video
 from ...methods.paper import Paper, PaperSettings, Trace
 from ...methods.refined import Refined
 from ...models.depth import open_depth
-from ...models.sam import DEFAULT_SAM, Embedding
+from ...models.sam import DEFAULT_SAM
 from ...reports.figures import as_rgb, with_points
-from ...stages.prediction import decide
-from ...stages.tokens import Tokens
+from ...stages.encoded import EncodedFrame
+from ...stages.prediction import Backbones, decide
 from ..annotator.workspace import tile_picture
-from ..tasks import Encoded, State, Task
+from ..tasks import State, Task
 
 # %% ../../../nbs/widgets/explorer/exploration.ipynb #db1fd9e1
 @dataclass(frozen=True, eq=False)
@@ -122,26 +122,18 @@ class Stages(Trace):
     """A trace that shares its encoded frame, and keeps how each stage looks."""
 
     def __init__(self, owner: "Exploration", subject: Subject) -> None:
-        super().__init__(owner.paper, subject.image(), subject.path)
-        self.owner, self.name, self.encoded, self.source = owner, subject.name, Encoded(self.image), owner.depth
+        super().__init__(owner.paper, EncodedFrame(subject.image(), subject.path))
+        self.owner, self.name, self.source = owner, subject.name, owner.depth
         self.settings, self.truth = owner.settings, subject.truth() if subject.truth else None
         self.identity, self.looks = frame_id(self.image), {"frame": Look.plain(self.image)}
 
     @cached_property
-    def tokens(self) -> Tokens:
-        return self.encoded.encode(self.owner.bank)
-
-    @cached_property
-    def embedding(self) -> Embedding:
-        return self.encoded.embed(self.paper.sam_name, self.paper.runtime)[1]
-
-    @cached_property
     def depth(self) -> np.ndarray:
-        return self.owner.open_depth(self.source)(self.image, self.view, self.path)
+        return self.owner.open_depth(self.source)(self.image, self.view, self.frame.path)
 
     @cached_property
     def probabilities(self) -> Tensor:
-        return self.owner.refined.dense.probabilities(self.tokens, self.paper.runtime.upload([self.image]))[0]
+        return self.owner.refined.dense.predict([self.frame]).probabilities[0]
 
     def without(self, first: str) -> "Stages":
         """A copy with the chain's stage `first`, and all below it, still to do."""
@@ -184,7 +176,7 @@ class Stages(Trace):
             case "dense":
                 return self._labelled(self.probabilities, self.owner.refined.ids)
             case "refined":
-                refined = self.owner.refined.refine(image, self.probabilities, self.tokens.view[0], self.embedding)
+                refined = self.owner.refined.predict([self.frame]).probabilities[0]
                 return self._labelled(refined, self.owner.refined.ids)
             case "truth" if self.truth is not None:
                 return Look(image, self.truth)
@@ -264,11 +256,13 @@ class Exploration(State):
 
     @cached_property
     def paper(self) -> Paper:
-        return Paper(self.bank, self.bank.runtime, depth="shading", sam=self.sam)  # `Stages` opens the chosen depth
+        return Paper(
+            self.bank, self.bank.runtime, None, Backbones(self.sam, "shading")
+        )  # `Stages` opens the chosen depth
 
     @cached_property
     def refined(self) -> Refined:
-        return Refined(self.bank, self.bank.runtime, sam=self.sam)
+        return Refined(self.bank, self.bank.runtime, None, Backbones(self.sam))
 
     def go(self, index: int) -> None:
         with self._changing:
