@@ -11,19 +11,18 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
-from itertools import chain
 from pathlib import Path
 
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from ..core import DepsegError
 from .files import abbreviate
 from .frames import check_size
-from .packets import Index, decode_packets, index_video, open_container, picture_stream, read_packets
+from .packets import index_video
+from .seeking import Cursor, Seeks
 
 # %% ../../nbs/io/video.ipynb #308f3436
 VIDEO_SUFFIXES = frozenset(
@@ -31,7 +30,7 @@ VIDEO_SUFFIXES = frozenset(
     | {".m2v", ".wmv", ".asf", ".flv", ".mxf", ".dv", ".ogv", ".3gp"}
 )
 
-# %% ../../nbs/io/video.ipynb #34014c89
+
 class DamagedVideo(DepsegError):
     """Part of a video is lost. What came before this error is good."""
 
@@ -44,53 +43,17 @@ def parse_time(text: str | float) -> float:
         raise DepsegError(f"{text!r} is not a time. Give seconds (90), minutes (1:30) or hours (1:02:03.5)")
     return sum(float(part) * 60**power for power, part in enumerate(reversed(str(text).split(":"))))
 
-# %% ../../nbs/io/video.ipynb #9793a715
-class _Cursor(ExitStack):
-    """An open video that moves forward, by decoding or by seeking."""
+# %% ../../nbs/io/video.ipynb #925d8c65
+_CONSTANT_LUMINANCE = 10  # the matrix's code in H.273
 
-    def __init__(self, path: Path, index: Index) -> None:
-        super().__init__()
-        self.path, self.index, self.firsts = path, index, index.keys[:, 0].copy()
-        self.container = self.enter_context(open_container(path))
-        self.stream = picture_stream(self.container, path)
-        self.run = decode_packets(self.stream, read_packets(self.container, self.stream))
-        self.number, self.frame = -1, av.VideoFrame()
 
-    def _packets_from(self, key: int) -> Iterator[av.Packet]:
-        *_, byte, size = self.index.keys[key].tolist()
-        next(self.run, None)  # the first packet may name the encoder, whose faults the decoder then allows for
-        for earlier in (key - back for back in (0, 1, 4, 32) if back < key):
-            with suppress(av.FFmpegError):
-                self.container.seek(int(self.index.keys[earlier, 2]), stream=self.stream)
-                for packet in (packets := read_packets(self.container, self.stream)):
-                    if (packet.pos, packet.size) == (byte, size):
-                        return chain([packet], packets)
-                    if (packet.pos or 0) > byte:
-                        break
-        self.close()
-        self.container = self.enter_context(open_container(self.path))
-        self.stream = picture_stream(self.container, self.path)
-        packets = read_packets(self.container, self.stream)
-        return (packet for place, packet in enumerate(packets) if place >= self.index.keys[key, 1])
-
-    def _play_to(self, number: int, key: int | None = None) -> None:
-        if key is not None:
-            packets = self._packets_from(key)
-            self.run, self.number = decode_packets(self.stream, packets, int(self.index.keys[key, 1])), -1
-        while self.number < number:
-            if (frame := next(self.run, None)) is None:
-                self.number = len(self.index.times)
-            elif (place := frame.pts or 0) < len(self.index.numbers):
-                self.number, self.frame = int(self.index.numbers[place]), frame
-
-    def get(self, number: int) -> av.VideoFrame | None:
-        key = int(np.searchsorted(self.firsts, number, "right")) - 1
-        if (first := self.firsts[key]) > self.number + 8:  # a seek empties the decoder, so short gaps are played
-            self._play_to(first, key)
-            if self.number != first:  # some key frames only begin a gradual refresh of the picture
-                self._play_to(first, max(0, key - 2))
-        self._play_to(number)
-        return self.frame if self.number == number and not self.frame.is_corrupt else None
+def _to_rgb(frame: av.VideoFrame, converter: VideoReformatter, path: Path) -> np.ndarray:
+    matrix = Colorspace.BT2020 if frame.colorspace == _CONSTANT_LUMINANCE else None
+    try:
+        return np.ascontiguousarray(converter.reformat(frame, format="rgb24", src_colorspace=matrix).to_ndarray())
+    except av.FFmpegError as error:
+        colours = f"{frame.format.name} with colour matrix {frame.colorspace}"
+        raise DepsegError(f"Cannot read {path}: FFmpeg cannot convert {colours} to RGB") from error
 
 # %% ../../nbs/io/video.ipynb #a4ad35cb
 def _deinterlace(image: np.ndarray) -> np.ndarray:
@@ -115,8 +78,9 @@ class Video:
         self.index = index_video(Path(path))
         self.times = self.index.times  # (frames,) seconds from the first frame
         self.rate = round(1 / self.index.step, 3)  # the usual number of frames a second
-        self.damage = self.index.damage and f"{path} is incomplete: {self.index.damage}"
-        with _Cursor(self.path, self.index) as cursor:
+        self.damage = f"{path} is incomplete: {self.index.damage}" if self.index.damage else None
+        self._seeks = Seeks(self.path, self.index)
+        with Cursor(self._seeks) as cursor:
             cursor.get(0)
             frame, stretch = cursor.frame, cursor.stream.sample_aspect_ratio or 1
         self._stored, self._turn = (frame.height, round(frame.width * stretch)), _orientation(frame)
@@ -125,8 +89,9 @@ class Video:
 
     @property
     def seek_points(self) -> np.ndarray:
-        """The ascending frame numbers at which a seek is cheap, 0 first."""
-        return self.index.keys[:, 0]
+        """The ascending frame numbers at which a seek is cheap, 0 first. The first use tries a seek."""
+        self._seeks.try_once()
+        return self._seeks.firsts[self._seeks.trusted]
 
     def __len__(self) -> int:
         return len(self.times)
@@ -145,18 +110,22 @@ class Video:
             raise DepsegError(f"The sampling rate must be above 0, and is {fps}")
         times = self.times + min(6e-4, self.index.step / 4)  # Matroska rounds times to a millisecond
         numbers = np.arange(*np.searchsorted(times, [low, high]))
-        return numbers if fps is None else numbers[np.diff(np.floor((times[numbers] - low) * fps), prepend=-1) > 0]
+        if fps is None:
+            return numbers
+        intervals = np.floor((times[numbers] - low) * fps)
+        return numbers[np.diff(intervals, prepend=-1) > 0]
 
     def decoded(self, numbers: Iterable[int] | None = None) -> Iterator[tuple[int, av.VideoFrame]]:
         """Like `frames`, but as the decoder gives them."""
         lost, previous = [], -1
-        with _Cursor(self.path, self.index) as cursor:
+        with Cursor(self._seeks) as cursor:
             for number in range(len(self)) if numbers is None else map(int, numbers):
                 if not 0 <= number < len(self):
                     raise DepsegError(f"{self.path} has frames 0 to {len(self) - 1}, and no frame {number}")
                 if number <= previous:
                     raise DepsegError(f"Frame numbers must ascend, and {number} follows {previous}")
-                if (frame := cursor.get(previous := number)) is None:
+                previous = number
+                if (frame := cursor.get(number)) is None:
                     lost.append(number)
                 else:
                     yield number, frame
@@ -170,16 +139,25 @@ class Video:
 
         `DamagedVideo` follows the last frame if any did not decode, or if all were asked of a file with `damage`.
         """
-        converter, (transposed, mirrored, flipped) = VideoReformatter(), self._turn
+        converter = VideoReformatter()
         for number, frame in self.decoded(numbers):
-            image = np.ascontiguousarray(converter.reformat(frame, format="rgb24").to_ndarray())
-            if frame.interlaced_frame:
-                image = _deinterlace(image.copy())
-            if image.shape[:2] != self._stored:
-                image = cv2.resize(image, self._stored[::-1])
-            if transposed:
-                image = cv2.transpose(image)
-            yield number, cv2.flip(image, mirrored - 2 * (mirrored and flipped)) if mirrored or flipped else image
+            yield number, self.picture(frame, converter)
+
+    def picture(self, frame: av.VideoFrame, converter: VideoReformatter) -> np.ndarray:
+        """A frame from `decoded` as a player shows it. A converter serves one thread."""
+        image = _to_rgb(frame, converter, self.path)
+        if frame.interlaced_frame:
+            image = _deinterlace(image.copy())
+        if image.shape[:2] != self._stored:
+            image = cv2.resize(image, self._stored[::-1])
+        transposed, mirrored, flipped = self._turn
+        if transposed:
+            image = cv2.transpose(image)
+        if mirrored:
+            image = cv2.flip(image, 1)
+        if flipped:
+            image = cv2.flip(image, 0)
+        return image
 
     def frame(self, number: int) -> np.ndarray:
         [(_, image)] = self.frames([number])

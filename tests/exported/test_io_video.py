@@ -2,8 +2,9 @@
 
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import av
 import cv2
@@ -12,7 +13,12 @@ import pytest
 
 from depseg.core import DepsegError
 from depseg.io.phantom import phantom
-from depseg.io.video import DamagedVideo, Player, Video, parse_time
+from depseg.io.video import (
+    DamagedVideo,
+    Player,
+    Video,
+    parse_time,
+)
 
 
 def test_times_are_parsed():
@@ -71,13 +77,33 @@ OPEN_GOP = {"x264-params": "open-gop=1:b-adapt=0:scenecut=0"}
 )
 def test_a_frame_is_the_same_however_it_is_reached(tmp_path, name, codec, options):
     originals = panning()
-    video = pickle.loads(pickle.dumps(Video(record(tmp_path / name, originals, codec, options=options))))
+    path = record(tmp_path / name, originals, codec, options=options)
+    video = pickle.loads(pickle.dumps(Video(path)))
     assert (len(video), video.size, video.rate, video.damage) == (60, (64, 96), 25, None)
     assert np.allclose(video.times, np.arange(60) / 25)
-    played = [image for _, image in video.frames()]
+    played = [image for _, image in Video(path).frames()]
     assert [nearest(image, originals) for image in played] == list(range(60))
     assert all(np.array_equal(video.frame(number), played[number]) for number in range(0, 60, 2))
     assert all(np.array_equal(image, played[number]) for number, image in video.frames([1, 2, 23, 47, 59]))
+    assert video.seek_points.tolist() == video.index.keys[:, 0].tolist()  # no seek was caught out
+
+
+def test_threads_read_one_video_at_once(tmp_path):
+    path = record(tmp_path / "a.mp4", panning(), options={"x264-params": "scenecut=0"})
+    played, video = dict(Video(path).frames()), Video(path)
+    with ThreadPoolExecutor(5) as pool:
+        parts = pool.map(lambda first: dict(video.frames(range(first, first + 12))), range(0, 60, 12))
+    assert all(np.array_equal(image, played[number]) for part in parts for number, image in part.items())
+    assert video.seek_points.tolist() == [0, 12, 24, 36, 48]
+
+
+def test_a_recording_by_an_old_x264_is_sought_in(real_data):
+    path = real_data / "endovis-robotic/robot1.avi"
+    video = Video(path)
+    with av.open(path) as container:
+        expected = next(islice(container.decode(video=0), 255, None)).to_ndarray(format="rgb24")
+    assert np.array_equal(video.frame(255), expected)
+    assert video.seek_points.tolist() == [0, 250]
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".ts"])
@@ -112,7 +138,12 @@ def test_selection(tmp_path):
     assert video.select(fps=1).tolist() == [0, 25, 50]
     assert len(video.select(fps=25)) == len(video.select(fps=99)) == 60
     assert len(video.select(start=5, fps=1)) == 0
-    for call in [lambda: video.select(2, 1), lambda: video.select(fps=0), lambda: video.frame(60)]:
+    for call in [
+        lambda: video.select(2, 1),
+        lambda: video.select(fps=0),
+        lambda: video.select(fps=math.nan),
+        lambda: video.frame(60),
+    ]:
         with pytest.raises(DepsegError):
             call()
 
@@ -140,6 +171,20 @@ def test_rotation_tags_are_applied(tmp_path, degrees, mirrored):
 def test_colours_survive_matrix_range_and_depth(tmp_path, codec, settings):
     image = np.full((32, 32, 3), (210, 40, 60), np.uint8)
     assert np.abs(Video(record(tmp_path / "a.mkv", [image], codec, **settings)).frame(0).astype(int) - image).max() < 4
+
+
+def test_constant_luminance_is_read_and_an_unknown_matrix_is_named(tmp_path):
+    grey = [np.full((32, 32, 3), 90, np.uint8)]
+    for matrix in ["bt2020c", "ictcp"]:
+        record(tmp_path / f"{matrix}.ts", grey, options={"x264-params": f"colormatrix={matrix}"})
+    assert np.abs(Video(tmp_path / "bt2020c.ts").frame(0).astype(int) - 90).max() < 3
+    with pytest.raises(DepsegError, match="colour matrix 14"):
+        Video(tmp_path / "ictcp.ts").frame(0)
+
+
+def test_uncompressed_video_that_is_stored_from_the_bottom_up(tmp_path):
+    path = record(tmp_path / "a.avi", panning(30), "rawvideo", muxer={"flipped_raw_rgb": "1"}, pix_fmt="bgr24")
+    assert np.array_equal(Video(path).frame(25), panning(30)[25][::-1])
 
 
 def test_odd_sizes_and_wide_pixels(tmp_path):
