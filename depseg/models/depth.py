@@ -111,7 +111,8 @@ class DepthMaps:
         else:
             with open_image(file) as picture:
                 depth = np.asarray(picture.convert("F"))
-        if depth.ndim != 2 or not (known := np.isfinite(depth)).any():
+        known = np.isfinite(depth)
+        if depth.ndim != 2 or not known.any():
             raise DepsegError(f"{file} is not a depth map: it must be one plane of numbers")
         return _shrink(np.where(known, depth, np.median(depth[known])).astype(np.float32), view.shape)
 

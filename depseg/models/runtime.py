@@ -25,7 +25,7 @@ Size = tuple[int, int]  # height, width
 # %% ../../nbs/models/runtime.ipynb #787eab6f
 def _pick_device(name: str) -> torch.device:
     if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+        name = next(kind for kind in ("cuda", "mps", "cpu") if getattr(torch, kind).is_available())
     kind, _, index = name.partition(":")
     if kind not in ("cpu", "cuda", "mps") or not (index or "0").isdecimal():
         raise DepsegError(f"There is no device {name!r}: use auto, cpu, mps, cuda or cuda:N")
@@ -96,11 +96,11 @@ def within(size: Sequence[int], pixels: float) -> Size:
 # %% ../../nbs/models/runtime.ipynb #b2884654
 def resize(frames: Tensor, size: Size) -> Tensor:
     """(B, C, H, W) bytes or floats as floats of `size`. Bytes are scaled to run from 0 to 1."""
-    scale = 255 if frames.dtype == torch.uint8 else 1
+    are_bytes = frames.dtype == torch.uint8
     if frames.shape[2:] != size:
-        frames = frames if frames.is_cpu else frames.float()  # only the CPU resizes bytes, and far faster than floats
+        frames = frames if frames.is_cpu else frames.float()  # only the CPU resizes bytes
         frames = functional.interpolate(frames, size, mode="bilinear", antialias=True)
-    return frames / scale if scale > 1 else frames
+    return frames / 255 if are_bytes else frames
 
 # %% ../../nbs/models/runtime.ipynb #9020aa97
 def standardise(pixels: Tensor) -> Tensor:
@@ -134,7 +134,9 @@ class Replayed:
             return self.function(*inputs)  # also the warm-up that recording needs
         self.graphs.move_to_end(key)
         with torch.cuda.device(inputs[0].device):
-            graph, slots, outputs = self.graphs[key] = self.graphs[key] or self._record(inputs)
+            if self.graphs[key] is None:
+                self.graphs[key] = self._record(inputs)
+            graph, slots, outputs = self.graphs[key]
             for slot, tensor in zip(slots, inputs):
                 slot.copy_(tensor)
             graph.replay()

@@ -24,8 +24,18 @@ class View(NamedTuple):
 
 # %% ../../nbs/stages/field_of_view.ipynb #64238cd0
 def _between(marks: Tensor, dimension: int) -> Tensor:
+    """True from the first mark to the last, along a dimension."""
     running = marks.cumsum(dimension)
     return (running > 0) & (running - marks < marks.sum(dimension, keepdim=True))
+
+# %% ../../nbs/stages/field_of_view.ipynb #60b46296
+def _box_around(mask: Tensor, margin: float) -> Tensor:
+    ends = []
+    for profile in (mask.amax((1, 2)), mask.amax((1, 3))):
+        before = profile.argmax(1) / profile.shape[1]
+        after = profile.flip(1).argmax(1) / profile.shape[1]
+        ends.append(torch.stack([before - margin, 1 - after + margin], 1))
+    return torch.stack(ends, 1).clamp(0, 1)
 
 # %% ../../nbs/stages/field_of_view.ipynb #acca4cf0
 def find_view(pixels: Tensor, margin: float = 0.03) -> View:
@@ -33,31 +43,30 @@ def find_view(pixels: Tensor, margin: float = 0.03) -> View:
     size = within(pixels.shape[2:], 80 * 142)
     bright = resize(pixels, (max(8, size[0]), max(8, size[1]))).amax(1, keepdim=True)
     corners = torch.cat([bright[..., y, x] for y in (2, -3) for x in (2, -3)], 1)
-    black = corners.sort(1).values[:, 1, None, None, None]
+    black = corners.sort(1).values[:, 1, None, None, None]  # the second darkest corner
     lit = functional.pad((bright > black + 0.035).float()[..., 1:-1, 1:-1], (1, 1, 1, 1))  # recorders add bright rims
-    lit = (functional.avg_pool2d(lit, 3, 1, 1) > 0.6).float()
+    lit = (functional.avg_pool2d(lit, 3, 1, 1) > 0.6).float()  # without specks
     mask = (_between(lit, 2) | _between(lit, 3)).float()
     mask = functional.pad(mask[..., 2:-2, 2:-2], (2, 2, 2, 2), mode="replicate")
-    mask = torch.where((black > 0.11) | (mask.mean((2, 3), keepdim=True) < 0.02), 1, mask)
-    ends = []
-    for profile in (mask.amax((1, 2)), mask.amax((1, 3))):
-        before, after = profile.argmax(1) / profile.shape[1], profile.flip(1).argmax(1) / profile.shape[1]
-        ends.append(torch.stack([before - margin, 1 - after + margin], 1))
-    return View(mask, torch.stack(ends, 1).clamp(0, 1))
+    no_border = black > 0.11
+    nothing_lit = mask.mean((2, 3), keepdim=True) < 0.02
+    mask = torch.where(no_border | nothing_lit, 1, mask)
+    return View(mask, _box_around(mask, margin))
 
-# %% ../../nbs/stages/field_of_view.ipynb #4941a889
+# %% ../../nbs/stages/field_of_view.ipynb #bcadb0ad
 def _sample(maps: Tensor, start: Tensor, length: Tensor, size: Size) -> Tensor:
+    """The window of each map that has this (B, 2) start and length in x and y, at `size`."""
     steps = [(torch.arange(count, device=maps.device) + 0.5) / count for count in size[::-1]]
     x, y = (2 * (start[:, axis, None] + length[:, axis, None] * steps[axis]) - 1 for axis in (0, 1))
     grid = torch.stack(torch.broadcast_tensors(x[:, None, :], y[:, :, None]), -1)
     return functional.grid_sample(maps, grid, padding_mode="border", align_corners=False)
 
-# %% ../../nbs/stages/field_of_view.ipynb #6d3feb9e
+
 def crop(maps: Tensor, box: Tensor, size: Size) -> Tensor:
     """The boxes of (B, C, H, W) maps of whole frames, at `size`."""
     return _sample(maps, box[..., 0], box[..., 1] - box[..., 0], size)
 
-# %% ../../nbs/stages/field_of_view.ipynb #6a53d0d6
+
 def uncrop(maps: Tensor, box: Tensor, size: Size) -> Tensor:
     """(B, C, h, w) maps of the boxes as maps of the whole frames, at `size`."""
     length = box[..., 1] - box[..., 0]

@@ -43,20 +43,22 @@ def _as_bytes(relative: np.ndarray, view: np.ndarray) -> np.ndarray:
 # %% ../../nbs/stages/prompts.ipynb #16b3916f
 def depth_layers(levels: np.ndarray, view: np.ndarray, clusters: int) -> np.ndarray:
     """The layer of each pixel of a byte depth map, from 1 up, and 0 outside the view."""
-    inside, values = levels[view], np.arange(256)
-    histogram, centres = np.bincount(inside, minlength=256), np.quantile(inside, (np.arange(clusters) + 0.5) / clusters)
+    inside = levels[view]
+    values, histogram = np.arange(256), np.bincount(inside, minlength=256)
+    centres = np.quantile(inside, (np.arange(clusters) + 0.5) / clusters)
     for _ in range(20):
         nearest = np.searchsorted((centres[1:] + centres[:-1]) / 2, values)
         mass = np.bincount(nearest, histogram, clusters)
         centres = np.where(mass > 0, np.bincount(nearest, histogram * values, clusters) / mass.clip(1), centres)
     near = values > cv2.threshold(inside, 0, 255, cv2.THRESH_OTSU)[0]
-    return (1 + nearest + near)[levels] * view
+    layer_of_value = 1 + nearest + near  # Otsu's cut starts one more layer
+    return np.where(view, layer_of_value[levels], 0)
 
-# %% ../../nbs/stages/prompts.ipynb #6d4a440d
+# %% ../../nbs/stages/prompts.ipynb #5fea7130
 def _gradient(levels: np.ndarray) -> np.ndarray:
     return np.hypot(*(derivative.astype(np.float32) for derivative in cv2.spatialGradient(levels)))
 
-# %% ../../nbs/stages/prompts.ipynb #5fea7130
+
 def canny_edges(levels: np.ndarray, view: np.ndarray) -> np.ndarray:
     """Where a byte map has a sharp step."""
     smooth = cv2.GaussianBlur(levels, (3, 3), 0)
@@ -66,8 +68,10 @@ def canny_edges(levels: np.ndarray, view: np.ndarray) -> np.ndarray:
 # %% ../../nbs/stages/prompts.ipynb #9276ca5c
 def _opened(regions: np.ndarray, diameter: int) -> np.ndarray:
     """Open every region of a label map at once."""
-    kernel, regions = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter)), regions.astype(np.uint16)
-    return cv2.dilate(regions * (cv2.morphologyEx(regions, cv2.MORPH_GRADIENT, kernel) == 0), kernel)
+    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))
+    regions = regions.astype(np.uint16)
+    interior = cv2.morphologyEx(regions, cv2.MORPH_GRADIENT, kernel) == 0
+    return cv2.dilate(np.where(interior, regions, 0), kernel)
 
 # %% ../../nbs/stages/prompts.ipynb #9ea2337a
 def largest_pieces(regions: np.ndarray, min_area: float, limit: int) -> np.ndarray:
@@ -82,10 +86,11 @@ def largest_pieces(regions: np.ndarray, min_area: float, limit: int) -> np.ndarr
 # %% ../../nbs/stages/prompts.ipynb #2ef625c8
 def depth_regions(depth: np.ndarray, image: np.ndarray, view: np.ndarray, settings: PromptSettings) -> np.ndarray:
     """Cleaned region proposals, as a map of numbers from 1 at the size of `depth` and `view`. 0 is no region."""
-    levels, min_area = _as_bytes(relative_depth(depth, view), view), settings.min_region * view.size
+    levels = _as_bytes(relative_depth(depth, view), view)
+    min_area = settings.min_region * view.size
     grey = cv2.cvtColor(cv2.resize(image, view.shape[::-1]), cv2.COLOR_RGB2GRAY)
     edges = canny_edges(levels, view) | canny_edges(grey, view)
-    pieces = _opened(depth_layers(levels, view, settings.clusters) * ~edges, settings.opening)
+    pieces = _opened(np.where(edges, 0, depth_layers(levels, view, settings.clusters)), settings.opening)
     seeds = largest_pieces(pieces, min_area / 2, settings.max_regions)
     grown = watershed(_gradient(levels), seeds, mask=view) if seeds.any() else view.astype(np.int32)
     regions = _opened(np.where(view, grown, settings.max_regions + 1), settings.opening)
@@ -125,11 +130,13 @@ def region_prompts(regions: np.ndarray, settings: PromptSettings) -> Prompts:
     chosen: dict[int, list[tuple[int, int]]] = {}
     for x, y, region in np.column_stack([columns, rows, regions[rows, columns]])[order].tolist():
         taken = chosen.setdefault(region, [])
-        if len(taken) < settings.points and all(
-            (x - u) ** 2 + (y - v) ** 2 >= settings.min_distance**2 for u, v in taken
-        ):
+        if len(taken) == settings.points:
+            continue
+        if all((x - u) ** 2 + (y - v) ** 2 >= settings.min_distance**2 for u, v in taken):
             taken.append((x, y))
-    points, kinds = np.zeros((len(chosen), settings.points, 2)), np.full((len(chosen), settings.points), NO_POINT)
+    points = np.zeros((len(chosen), settings.points, 2))
+    kinds = np.full((len(chosen), settings.points), NO_POINT)
     for index, (_, taken) in enumerate(sorted(chosen.items())):
-        points[index, : len(taken)], kinds[index, : len(taken)] = (np.array(taken) + 0.5) / regions.shape[::-1], INSIDE
+        points[index, : len(taken)] = (np.array(taken) + 0.5) / regions.shape[::-1]
+        kinds[index, : len(taken)] = INSIDE
     return Prompts(points, kinds, np.array(sorted(chosen), int))

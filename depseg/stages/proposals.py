@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..models.runtime import Size, within
-from ..models.sam import NO_POINT, Candidates, Embedding, Sam
+from ..models.sam import NO_POINT, Candidates, Embedding, Sam, stability
 from .prompts import Prompts
 
 # %% ../../nbs/stages/proposals.ipynb #6694b85f
@@ -43,10 +43,12 @@ def prompted_masks(sam: Sam, embedding: Embedding, prompts: Prompts) -> Tensor:
     """(prompts, h, w) score maps, one for each region."""
     return answer(sam, embedding, prompts).best() if len(prompts) else torch.zeros(0, 1, 1)
 
-# %% ../../nbs/stages/proposals.ipynb #c2dbb2ce
-def _spread(masks: Tensor, side: int) -> Tensor:
-    for dimension in (1, 2):
-        padded = functional.pad(masks, (0, 0) * (2 - dimension) + (side // 2, side // 2))
+# %% ../../nbs/stages/proposals.ipynb #f5324bd7
+def _dilate(masks: Tensor, side: int) -> Tensor:
+    """(M, h, w) booleans, grown by a square. Shifting them is quicker than pooling them as floats."""
+    reach = side // 2
+    for dimension, padding in [(1, (0, 0, reach, reach)), (2, (reach, reach))]:
+        padded = functional.pad(masks, padding)
         masks = padded.narrow(dimension, 0, masks.shape[dimension]).clone()
         for shift in range(1, side):
             masks |= padded.narrow(dimension, shift, masks.shape[dimension])
@@ -56,7 +58,8 @@ def _spread(masks: Tensor, side: int) -> Tensor:
 def clean_masks(logits: Tensor, size: Size, settings: MaskSettings) -> Tensor:
     """(M, h, w) score maps as (M', *size) booleans: thresholded, opened, and without the small ones."""
     masks = functional.interpolate(logits[:, None], size, mode="bilinear")[:, 0] > settings.threshold
-    opened = _spread(~_spread(~masks, settings.opening), settings.opening)
+    eroded = ~_dilate(~masks, settings.opening)
+    opened = _dilate(eroded, settings.opening)
     return opened[opened.sum((1, 2)) >= max(1, settings.min_area * size[0] * size[1])]
 
 # %% ../../nbs/stages/proposals.ipynb #b14f0b30
@@ -89,23 +92,26 @@ def grid_points(side: int) -> np.ndarray:
     centres = (np.arange(side) + 0.5) / side
     return np.stack(np.meshgrid(centres, centres), -1).reshape(-1, 2)
 
-# %% ../../nbs/stages/proposals.ipynb #232b53a9
-def automatic_masks(sam: Sam, embedding: Embedding, settings: GridSettings) -> Tensor:
-    """(M, h, w) score maps of the distinct things that SAM finds unprompted, best first."""
-    points, step = grid_points(settings.side)[:, None], 8 * sam.runtime.batch_size
-    maps, qualities = [], []
-    for start in range(0, len(points), step):
-        found = sam.decode(embedding, points[start : start + step])
-        stability = (found.logits > 1).sum((2, 3)) / (found.logits > -1).sum((2, 3)).clamp(min=1)
-        good = (found.quality > settings.quality) & (stability >= settings.stability)
-        maps.append(found.logits[good])
-        qualities.append(found.quality[good])
-    logits = torch.cat(maps)[torch.cat(qualities).argsort(descending=True, stable=True)]
+# %% ../../nbs/stages/proposals.ipynb #6e456d9f
+def _distinct(logits: Tensor, overlap: float) -> Tensor:
     flat = (logits[:, ::2, ::2] > 0).flatten(1).float()
     shared, areas = flat @ flat.T, flat.sum(1)
-    alike = (shared > settings.overlap * (areas[:, None] + areas - shared)).cpu().numpy()
+    alike = (shared > overlap * (areas[:, None] + areas - shared)).cpu().numpy()
     kept: list[int] = []
     for index in range(len(logits)):
         if not alike[index, kept].any():
             kept.append(index)
     return logits[kept]
+
+# %% ../../nbs/stages/proposals.ipynb #465d0563
+def automatic_masks(sam: Sam, embedding: Embedding, settings: GridSettings) -> Tensor:
+    """(M, h, w) score maps of the distinct things that SAM finds unprompted, best first."""
+    points = grid_points(settings.side)[:, None]
+    step = 8 * sam.runtime.batch_size
+    maps, qualities = [], []
+    for start in range(0, len(points), step):
+        found = sam.decode(embedding, points[start : start + step])
+        good = (found.quality > settings.quality) & (stability(found.logits.flatten(2)) >= settings.stability)
+        maps.append(found.logits[good])
+        qualities.append(found.quality[good])
+    return _distinct(torch.cat(maps)[torch.cat(qualities).argsort(descending=True, stable=True)], settings.overlap)

@@ -26,7 +26,8 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 # %% ../../nbs/stages/templates.ipynb #a7461000
 def pooled_descriptors(regions: np.ndarray, tokens: np.ndarray | Tensor, box: np.ndarray) -> np.ndarray:
     """(regions.max() + 1, D) the descriptor of each number in a map, from (rows, columns, D) tokens of its `box`."""
-    grid, counts = torch.as_tensor(tokens), cell_counts(regions, box, (tokens.shape[0], tokens.shape[1]))
+    grid = torch.as_tensor(tokens)
+    counts = cell_counts(regions, box, (tokens.shape[0], tokens.shape[1]))
     shrunk = torch.from_numpy(counts.astype(np.float32) / counts.sum(axis=0).clip(1).astype(np.float32)).to(grid)
     return unit((shrunk @ grid.flatten(0, 1)).cpu().numpy())  # dividing by Z would not change the direction
 
@@ -38,7 +39,8 @@ def colour_descriptors(regions: np.ndarray, image: np.ndarray) -> np.ndarray:
     descriptors = np.zeros((len(areas), 8), np.float32)
     for number in np.flatnonzero(areas).tolist():
         mask = (regions == number).view(np.uint8)
-        (mean, deviation), (_, _, width, height) = cv2.meanStdDev(pixels, mask=mask), cv2.boundingRect(mask)
+        mean, deviation = cv2.meanStdDev(pixels, mask=mask)
+        _, _, width, height = cv2.boundingRect(mask)
         descriptors[number] = [*mean[:, 0] / 255, *deviation[:, 0] / 255, areas[number] / regions.size, width / height]
     return descriptors
 
@@ -77,21 +79,24 @@ class MatchSettings:
 @lru_cache(2)
 def _drawn(templates: Templates, settings: MatchSettings) -> tuple[Tensor, list[int]]:
     """The (N, D) vectors to compare with, class after class, and how many each class has."""
-    known, groups = templates.colours if settings.descriptor == "colour" else templates.pooled, []
+    known = templates.colours if settings.descriptor == "colour" else templates.pooled
+    groups = []
     for class_id in np.unique(templates.ids).tolist():
         rows = np.random.default_rng([settings.seed, class_id]).permutation(np.flatnonzero(templates.ids == class_id))
         drawn = known[rows[: max(1, round(settings.fraction * len(rows)))]].astype(np.float32)
-        prototype = unit(drawn.mean(axis=0, keepdims=True))  # all that the baseline keeps of a class
-        groups.append(prototype if settings.descriptor == "colour" else drawn)
+        if settings.descriptor == "colour":
+            drawn = unit(drawn.mean(axis=0, keepdims=True))
+        groups.append(drawn)
     return torch.from_numpy(np.concatenate(groups)), list(map(len, groups))
 
 # %% ../../nbs/stages/templates.ipynb #731a463e
 def class_scores(descriptors: np.ndarray, templates: Templates, settings: MatchSettings) -> np.ndarray:
     """(J, C) scores for the classes that have templates, in order of id. They are divided by k, to read as cosines."""
     vectors, counts = _drawn(templates, settings)
-    cosines, scores = (torch.from_numpy(unit(descriptors)).float() @ vectors.T).numpy(), []
+    cosines = (torch.from_numpy(unit(descriptors)).float() @ vectors.T).numpy()
+    literal = settings.literal and settings.descriptor == "pooled"
+    scores = []
     for own in np.split(cosines, np.cumsum(counts)[:-1], axis=1):
         best = np.sort(own)[:, -settings.top_k :]
-        literal = settings.literal and settings.descriptor == "pooled"
         scores.append(best.sum(axis=1) / (settings.top_k if literal else best.shape[1]))
     return np.stack(scores, axis=1)

@@ -4,6 +4,7 @@ import pytest
 import torch
 import transformers
 
+from depseg.core import DepsegError
 from depseg.models.encoder import load_encoder
 from depseg.models.runtime import Runtime, standardise
 
@@ -21,12 +22,34 @@ def test_each_family_gives_its_own_patch_tokens(tmp_path, family):
     assert torch.equal(load_encoder(tmp_path, runtime, stop=0.5)(pixels, (0.5,))[0], middle)
 
 
-def test_dinov3_in_timm_form(tmp_path):
+@pytest.mark.parametrize(
+    ("architecture", "patch"),
+    [
+        ("vit_small_patch16_224.dino", 16),
+        ("vit_small_patch14_dinov2", 14),
+        ("vit_small_patch14_reg4_dinov2", 14),
+        ("vit_small_patch16_dinov3", 16),
+    ],
+)
+def test_each_family_in_timm_form(tmp_path, architecture, patch):
     import timm
 
-    sizes = {"embed_dim": 32, "depth": 2, "num_heads": 2}
-    model = timm.create_model("vit_small_patch16_dinov3", **sizes).eval()
+    sizes = {"embed_dim": 32, "depth": 4, "num_heads": 2}
+    model, seen = timm.create_model(architecture, dynamic_img_size=True, **sizes).eval(), []
     timm.models.save_for_hf(model, tmp_path, model_args=sizes, safe_serialization=True)
-    pixels = torch.rand(1, 3, 32, 80)
-    [tokens] = load_encoder(tmp_path, Runtime.pick("cpu", "float32"))(pixels)
-    assert torch.allclose(tokens, model.forward_features(standardise(pixels))[:, -10:].view(1, 2, 5, 32), atol=1e-5)
+    model.blocks[-1].attn.register_forward_hook(lambda *arguments: seen.append(arguments[2]))
+    pixels, runtime = torch.rand(1, 3, 2 * patch, 5 * patch), Runtime.pick("cpu", "float32")
+    middle, last, gathered = load_encoder(tmp_path, runtime)(pixels, (0.5, 1), (1,))
+    assert torch.allclose(last, model.forward_features(standardise(pixels))[:, -10:].view(1, 2, 5, 32), atol=1e-5)
+    assert torch.allclose(gathered, seen[0][:, -10:].view(1, 2, 5, 32), atol=1e-5)
+    assert torch.equal(load_encoder(tmp_path, runtime, stop=0.5)(pixels, (0.5,))[0], middle)
+
+
+def test_another_kind_of_network_is_named(tiny_resnet, tiny_sam1):
+    for folder, kind in [(tiny_resnet, "test_resnet"), (tiny_sam1, "sam")]:
+        with pytest.raises(DepsegError, match=f"is a {kind} model"):
+            load_encoder(folder)
+
+
+def test_the_default_encoder_has_the_fingerprint_that_saved_banks_name():
+    assert load_encoder().fingerprint == "2d76908377b76c89"

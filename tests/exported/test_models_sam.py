@@ -7,7 +7,13 @@ import torch
 from depseg.core import DepsegError
 from depseg.io.phantom import phantom
 from depseg.models.runtime import Runtime, resize
-from depseg.models.sam import load_sam
+from depseg.models.sam import _meta_side, load_sam, stability
+
+
+def test_stability_by_hand():
+    logits = torch.tensor([[9, 9, 9, -9], [2, 0.5, -0.5, -2], [-9, -9, -9, -9]])
+    assert stability(logits).tolist() == pytest.approx([1, 1 / 3, 0])
+    assert stability(logits, smoothing=1).tolist() == [3 / 4, 1 / 4, 0]
 
 
 def test_points_and_boxes_land_where_they_are_put():
@@ -22,12 +28,8 @@ def test_points_and_boxes_land_where_they_are_put():
 
 def test_the_first_sam_has_its_padding_cut_off(tiny_sam1):
     sam = load_sam(tiny_sam1)
-    assert sam.decode(sam.embed(np.zeros((50, 100, 3), np.uint8)), np.full((2, 1, 2), 0.5)).logits.shape == (
-        2,
-        3,
-        16,
-        32,
-    )
+    found = sam.decode(sam.embed(np.zeros((50, 100, 3), np.uint8)), np.full((2, 1, 2), 0.5))
+    assert found.logits.shape == (2, 3, 16, 32)
 
 
 @pytest.mark.gpu
@@ -45,17 +47,38 @@ def test_another_kind_of_model_is_refused(tiny_encoder):
 def test_a_meta_checkpoint_answers_as_metas_own_predictor_does(tmp_path):
     build, predictors = pytest.importorskip("sam2.build_sam"), pytest.importorskip("sam2.sam2_image_predictor")
     torch.manual_seed(0)
-    model = build.build_sam2("configs/sam2.1/sam2.1_hiera_t.yaml", device="cpu")
+    model = build.build_sam2(
+        "configs/sam2.1/sam2.1_hiera_t.yaml", device="cpu", hydra_overrides_extra=["model.image_size=512"]
+    )
     torch.save({"model": model.state_dict()}, tmp_path / "tuned.pt")
-    image = phantom(size=(64, 64)).image.repeat(16, 0).repeat(16, 1)
+    (tmp_path / "tuned.yaml").write_text("model:\n  image_size: 512\n")
+    image = phantom(size=(64, 64)).image.repeat(8, 0).repeat(8, 1)
     points, boxes = np.array([[[0.2, 0.7]], [[0.6, 0.5]]]), np.array([[0.1, 0.5, 0.4, 0.9], [0.5, 0.3, 0.7, 0.7]])
     predictor = predictors.SAM2ImagePredictor(model)
+    predictor._bb_feat_sizes = [(128, 128), (64, 64), (32, 32)]  # it assumes 1024 pixels
     predictor.set_image(image)
-    _, quality, logits = predictor.predict(points * 1024 - 0.5, np.ones((2, 1)), boxes * 1024)
+    _, quality, logits = predictor.predict(points * 512 - 0.5, np.ones((2, 1)), boxes * 512)
     sam = load_sam(tmp_path / "tuned.pt", Runtime.pick("cpu", "float32"))
     found = sam.decode(sam.embed(image), points, boxes=boxes)
     assert np.abs(found.logits.numpy() - logits).max() < 1e-3 * logits.std()
     assert np.allclose(found.quality.numpy(), quality, atol=1e-5)
-    (tmp_path / "other.pt").write_bytes(b"not weights")
+    (tmp_path / "sam2_hiera_tiny.pt").write_bytes(b"not weights")
     with pytest.raises(DepsegError, match="not a SAM 2 checkpoint"):
-        load_sam(tmp_path / "other.pt")
+        load_sam(tmp_path / "sam2_hiera_tiny.pt")
+
+
+def test_a_checkpoint_s_input_size_comes_from_its_configuration(tmp_path):
+    pytest.importorskip("omegaconf")
+
+    checkpoint = tmp_path / "checkpoints/checkpoint.pt"
+    checkpoint.parent.mkdir()
+    assert _meta_side(checkpoint.with_name("sam2.1_hiera_tiny.pt")) == 1024
+    with pytest.warns(UserWarning, match="checkpoint.yaml"):
+        assert _meta_side(checkpoint) == 1024
+    (tmp_path / "config_resolved.yaml").write_text("trainer: {model: {image_size: 512}}")
+    assert _meta_side(checkpoint) == 512
+    checkpoint.with_suffix(".yaml").write_text("image_size: 256")
+    assert _meta_side(checkpoint) == 256
+    checkpoint.with_suffix(".yaml").write_text("image_size: large")
+    with pytest.raises(DepsegError, match="gives large"):
+        _meta_side(checkpoint)
