@@ -6,13 +6,14 @@
 __all__ = ['as_rgb', 'with_points', 'panels']
 
 # %% ../../nbs/reports/figures.ipynb #45593904
+import math
 from collections.abc import Mapping
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from ..core import PALETTE, ClassSet, Picture, Result, font, legend, overlay
+from ..core import IGNORE, PALETTE, ClassSet, Picture, Result, font, legend, overlay
 
 # %% ../../nbs/reports/figures.ipynb #9a82d061
 def as_rgb(item: np.ndarray | Result) -> np.ndarray:
@@ -25,12 +26,15 @@ def as_rgb(item: np.ndarray | Result) -> np.ndarray:
     if array.dtype.kind == "f":
         scaled = cv2.normalize(array.astype(np.float32), None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
         return cv2.applyColorMap(scaled, cv2.COLORMAP_VIRIDIS)[..., ::-1]
-    return PALETTE[array.astype(np.uint8) * np.uint8(255 if array.dtype == bool else 1)]
+    if array.dtype == bool:
+        return PALETTE[np.where(array, IGNORE, 0)]
+    return PALETTE[array.astype(np.uint8)]
 
 # %% ../../nbs/reports/figures.ipynb #ef3706e6
 def with_points(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     """A copy of `image` with a dot at each of the (N, 2) points, given as x and y from 0 to 1."""
-    marked, radius = np.array(image), max(3, image.shape[1] // 100)
+    marked = np.array(image)
+    radius = max(3, image.shape[1] // 100)
     for x, y in (np.asarray(points).reshape(-1, 2) * image.shape[1::-1]).astype(int).tolist():
         cv2.circle(marked, (x, y), radius + 1, (0, 0, 0), -1, cv2.LINE_AA)
         cv2.circle(marked, (x, y), radius, (0, 255, 255), -1, cv2.LINE_AA)
@@ -43,11 +47,14 @@ def panels(
     """A grid of titled pictures, all within the first one's shape at `width`, with a legend if `classes` is given."""
     tiles = [Image.fromarray(as_rgb(item)) for item in items.values()]
     height = max(1, round(tiles[0].height * width / tiles[0].width))
-    columns, step_x, step_y = min(columns, len(tiles)), width + 4, height + 22
-    sheet = Image.new("RGB", (columns * step_x - 4, -(-len(tiles) // columns) * step_y))
+    columns = min(columns, len(tiles))
+    step_x, step_y = width + 4, height + 22
+    sheet = Image.new("RGB", (columns * step_x - 4, math.ceil(len(tiles) / columns) * step_y))
     for index, (title, tile) in enumerate(zip(items, tiles)):
         x, y = index % columns * step_x, index // columns * step_y
         ImageDraw.Draw(sheet).text((x + 3, y + 3), title, "white", font(13))
         resample = Image.Resampling.NEAREST if tile.width < width else Image.Resampling.LANCZOS
         sheet.paste(ImageOps.contain(tile, (width, height), resample), (x, y + 20))
-    return Picture(np.vstack([np.asarray(sheet), *([legend(classes.names, sheet.width)] if classes else [])]))
+    if classes:
+        return Picture(np.vstack([np.asarray(sheet), legend(classes.names, sheet.width)]))
+    return Picture(np.array(sheet))

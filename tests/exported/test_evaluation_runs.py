@@ -2,41 +2,73 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from depseg.apps.batch import segment_files
-from depseg.core import IGNORE, ClassSet, DepsegError
-from depseg.evaluation.runs import _class_table, evaluate
-from depseg.io.exports import export_dataset
-from depseg.io.phantom import write_phantom
+from depseg.core import ClassSet, DepsegError
+from depseg.evaluation.runs import evaluate
+from depseg.io.phantom import PHANTOM_CLASSES
 from depseg.io.predictions import Predictions
 from depseg.io.readers import open_dataset
 
 
-def test_frames_pair_by_pixels_and_not_by_name(tiny_bank_file, phantom_folder, tmp_path):
-    other = write_phantom(tmp_path / "other", [9], frames=1, size=(135, 240)) / "images/video9/frame_0.png"
-    (tmp_path / "in/video0").mkdir(parents=True)
-    (tmp_path / "in/video0/frame_0.png").write_bytes(other.read_bytes())  # a labelled frame's name, but other pixels
-    (tmp_path / "in/renamed.png").write_bytes((phantom_folder / "images/video1/frame_1.png").read_bytes())
-    segment_files([tmp_path / "in"], tmp_path / "run", tiny_bank_file)
-    found = evaluate(Predictions(tmp_path / "run"), open_dataset(phantom_folder), only=["liver"])
-    assert [(sample.name, record.name) for sample, record in found.pairs.items()] == [("video1/frame_1", "renamed")]
-    assert (found.only_predicted, found.only_labelled, found.in_bank) == (1, 5, 1)
-    assert found.scores.miou > 70
+@pytest.fixture(scope="module")
+def run(tiny_bank_file, phantom_folder, tmp_path_factory):
+    segment_files([phantom_folder], out := tmp_path_factory.mktemp("run"), tiny_bank_file, write=["masks"])
+    return Predictions(out)
 
 
-def test_labels_without_frames_pair_by_an_unambiguous_name(tiny_bank_file, phantom_folder, tmp_path):
-    segment_files([phantom_folder], tmp_path / "run", tiny_bank_file)
-    run, whole = Predictions(tmp_path / "run"), open_dataset(phantom_folder)
-    bare = open_dataset(export_dataset(whole, "cvat", tmp_path / "a.zip", images=False), need_frames=False)
+def with_labels(dataset, names, table=None):
+    """The data set under other class names, with its ids passed through a list."""
+    lookup = np.arange(256, dtype=np.uint8)
+    lookup[: len(table or [])] = table or []
+    return dataset.relabelled(ClassSet(dict(enumerate(names))), lookup)
+
+
+def test_a_run_scored_against_itself_is_perfect(run):
+    found = evaluate(run, run.as_dataset())
+    assert found.scores.miou == 100
+    assert found.patients.mean[:, -1].tolist() == [100, 100, 100, 0]
+    assert len(found.videos.rows) == 3
+
+
+def test_a_video_scores_as_it_would_alone(run, phantom_folder):
+    dataset = open_dataset(phantom_folder)
+    alone = evaluate(run, dataset.subset(sample for sample in dataset if sample.video == "video1"))
+    assert evaluate(run, phantom_folder).videos.values[1, 0, -1] == pytest.approx(alone.scores.miou)
+    assert (alone.only_predicted, alone.only_labelled, alone.to_json()["in_bank"]) == (4, 0, 2)
+
+
+def test_labels_without_frames_pair_by_an_unambiguous_name(run, phantom_folder):
+    whole = open_dataset(phantom_folder)
+    bare = whole.subset(replace(sample, has_frame=False) for sample in whole)
     assert evaluate(run, bare).scores.iou == evaluate(run, whole).scores.iou
     with pytest.raises(DepsegError, match="frame_0 fits several"):
         evaluate(run, bare.subset([replace(bare[0], name="frame_0")]))
 
 
-def test_classes_pair_by_name_or_else_by_id():
-    predicted = ClassSet({0: "background", 1: "liver", 2: "fat"})
-    assert _class_table(predicted, ClassSet({4: "Fat", 7: "Liver"}))[:3].tolist() == [IGNORE, 7, 4]
-    assert _class_table(predicted, ClassSet.unnamed([0, 1, 2]))[:3].tolist() == [0, 1, 2]
-    with pytest.raises(DepsegError, match="no class name in common"):
-        _class_table(predicted, ClassSet({0: "background", 1: "Leber"}))
+def test_an_absent_class_is_refused_and_an_untaught_one_is_explained(run, phantom_folder):
+    names = [*PHANTOM_CLASSES.names.values(), "smoke"]
+    with pytest.raises(DepsegError, match="No scored frame has smoke labelled"):
+        evaluate(run, with_labels(open_dataset(phantom_folder), names), only=["smoke"])
+    found = evaluate(run, with_labels(open_dataset(phantom_folder), names, [0, 1, 2, 6]))
+    assert "smoke scores 0 because the bank or training set has no example of it" in found.notes
+
+
+def test_an_organ_under_another_name_is_refused_until_it_is_renamed(run, phantom_folder):
+    dataset = with_labels(
+        open_dataset(phantom_folder), ["background", "wall", "Leber", "fat", "gallbladder", "instrument"]
+    )
+    with pytest.raises(DepsegError, match=r"no class Leber, and the data set has no liver.*--rename"):
+        evaluate(run, dataset)
+    assert evaluate(run, dataset, rename={"Leber": "liver"}).scores.iou == evaluate(run, phantom_folder).scores.iou
+    assert evaluate(run, dataset, only=["Leber", "fat"]).scores.iou["Leber"] == 0
+
+
+def test_runs_are_compared_on_the_frames_that_both_have(run, tiny_bank_file, phantom_folder, tmp_path):
+    segment_files([phantom_folder / "images/video1"], tmp_path, tiny_bank_file, write=["masks"])
+    comparison = evaluate(run, phantom_folder, against=tmp_path).comparison
+    assert comparison.frames == 2
+    assert not comparison.difference.mean.any()
+    assert "too few patients" in comparison.verdict

@@ -9,8 +9,8 @@ from depseg.io.readers import open_dataset
 @pytest.mark.parametrize("seed", range(3))
 def test_no_video_is_on_both_sides(phantom_folder, seed):
     dataset = open_dataset(phantom_folder)
-    shown, held = split(dataset, seed=seed)
-    assert (len(shown), len(held), set(shown.videos) & set(held.videos)) == (4, 2, set())
+    train, held = split(dataset, seed=seed)
+    assert (len(train), len(held), set(train.videos) & set(held.videos)) == (4, 2, set())
     assert sorted(video for _, held in folds(dataset, count=2, seed=seed) for video in held.videos) == dataset.videos
     assert few_shots(dataset, 3, seed).videos == dataset.videos
     assert set(few_shots(dataset, 2, seed)) < set(few_shots(dataset, 4, seed))

@@ -19,5 +19,9 @@ def test_a_swapped_frame_and_a_rare_class_are_reported(tiny_encoder, tiny_bank, 
     found = check_bank(bank)
     assert (next(iter(found.suspect)), found.weak["smoke"]) == ("3", "never labelled")
     assert len(found.suspect) < 3
+    assert [(fold.name, fold.frames) for fold in found.folds] == [(str(video), 1) for video in range(7)]
+    worst = min(found.folds, key=lambda fold: fold.miou)
+    assert worst.name == "3"
+    assert f"7 folds score from {worst.miou:.1f}" in repr(found)
     assert found.scores.iou["gallbladder"] > 50
     assert ("only one video" in repr(found)) == one_video

@@ -2,46 +2,51 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from depseg.apps.batch import segment_files
-from depseg.core import OUT_OF_BODY, ClassSet
+from depseg.core import IGNORE, OUT_OF_BODY, PALETTE
 from depseg.evaluation.runs import evaluate
-from depseg.io.phantom import PHANTOM_CLASSES
-from depseg.io.predictions import Predictions
 from depseg.io.readers import open_dataset
-from depseg.reports.html import report
+from depseg.reports.html import error_picture, report
 
 
 @pytest.fixture(scope="module")
 def evaluation(tiny_bank_file, phantom_folder, tmp_path_factory):
-    segment_files([phantom_folder], out := tmp_path_factory.mktemp("run"), tiny_bank_file)
-    return evaluate(Predictions(out), open_dataset(phantom_folder))
+    segment_files([phantom_folder], out := tmp_path_factory.mktemp("run"), tiny_bank_file, write=["masks"])
+    return evaluate(out, phantom_folder)
 
 
 def test_the_page_ranks_frames_and_needs_no_other_file(evaluation):
-    page, names = report(evaluation, "phantom", frames=2), [sample.name for sample in evaluation.pairs]
+    page, names = report(evaluation, frames=2), [sample.name for sample in evaluation.pairs]
     ranked = [names[index] for index in np.argsort(evaluation.scores.frame_miou)]
     assert re.findall(r"<h3>(\S+)", page) == [ranked[0], ranked[1], ranked[5], ranked[4]]
-    assert len(re.findall(r"<h3>", report(evaluation, "phantom", frames=9))) == 6
     assert all(f"<td>{value:.1f}</td>" in page for value in evaluation.scores.iou.values())
+    assert "3 patients: too few for intervals" in page
     assert re.findall(r'(?:src|href)="(.{5})|url\(|<script', page) == ["data:"] * 16
 
 
-def test_names_stay_text(evaluation):
-    hostile = '"><u>=1+1'
-    classes = ClassSet({class_id: hostile + name for class_id, name in PHANTOM_CLASSES.names.items()})
-    pairs = {replace(sample, name=hostile): record for sample, record in evaluation.pairs.items()}
-    page = report(
-        replace(evaluation, scores=replace(evaluation.scores, classes=classes), pairs=pairs), hostile, [hostile]
-    )
-    assert "<u>" not in page
-    assert "&quot;&gt;&lt;u&gt;=1+1liver" in page
+def test_names_stay_text_and_paths_lose_their_folders(evaluation, phantom_folder):
+    odd, dataset = '"><u>=1+1', open_dataset(phantom_folder)
+    samples = [replace(sample, name=odd + sample.name, video=odd + sample.video) for sample in dataset]
+    dataset = replace(dataset, samples=samples, notes=(f"{odd} in {phantom_folder}/Doe, Jane/a.png",))
+    run = evaluation.matched.predictions
+    page = report(evaluate(run, dataset, rename={"liver": f"{odd}liver"}, against=run), odd)
+    assert "&gt;&lt;u&gt;=1+1liver" in page
+    assert "…/a.png" in page
+    assert not any(text in page for text in ["<u>", "Doe, ", str(phantom_folder.parent)])
 
 
-def test_frames_outside_the_body_are_not_read(evaluation):
-    pairs = {replace(s, source=Path("gone.png")): replace(r, flags=[OUT_OF_BODY]) for s, r in evaluation.pairs.items()}
-    assert report(replace(evaluation, pairs=pairs), "phantom").count("<figcaption>frame not shown") == 6
+def test_frames_outside_the_body_are_not_shown(evaluation):
+    (shown, record), *others = evaluation.pairs.items()
+    pairs = {shown: record} | {sample: replace(other, flags=[OUT_OF_BODY]) for sample, other in others}
+    page = report(replace(evaluation, matched=replace(evaluation.matched, pairs=pairs)))
+    assert (re.findall(r"<h3>(\S+)", page), page.count("<img")) == ([shown.name], 4)
+
+
+def test_errors_have_the_colours_of_the_key():
+    truth, predicted = np.uint8([[1, 1, 1, 1, IGNORE]]), np.uint8([[0, 2, IGNORE, 1, 2]])
+    picture = error_picture(np.zeros((1, 5, 3), np.uint8), truth, predicted)
+    assert picture[0].tolist() == [*PALETTE[[0, 2, IGNORE]].tolist(), [112] * 3, [112] * 3]
