@@ -40,18 +40,34 @@ def _sam(folder: Path) -> None:
     )
     SamModel(config).save_pretrained(folder)
 
+# %% ../../nbs/studies/miniature.ipynb #fc138d12
+def _depth(folder: Path) -> None:
+    from transformers import DepthAnythingConfig, DepthAnythingForDepthEstimation, Dinov2Config
+
+    backbone = Dinov2Config(
+        hidden_size=16,
+        num_hidden_layers=4,
+        num_attention_heads=1,
+        out_indices=[1, 2, 3, 4],
+        reshape_hidden_states=False,
+    )
+    sizes = {"reassemble_hidden_size": 16, "neck_hidden_sizes": [8] * 4, "fusion_hidden_size": 8, "head_hidden_size": 8}
+    config = DepthAnythingConfig(backbone_config=backbone, initializer_range=0.3, **sizes)
+    DepthAnythingForDepthEstimation(config).save_pretrained(folder)
+
 # %% ../../nbs/studies/miniature.ipynb #c4b11b65
 def _resnet(folder: Path) -> None:
     timm = require("timm", "fit")
     timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
 
-# %% ../../nbs/studies/miniature.ipynb #80213c83
-MINIATURES = {"random-encoder": _encoder, "random-sam": _sam, "random-resnet": _resnet}
-
 # %% ../../nbs/studies/miniature.ipynb #c26b34cd
+MINIATURES = {"random-encoder": _encoder, "random-sam": _sam, "random-depth": _depth, "random-resnet": _resnet}
+
+
 def miniature(name: str, parent: Path) -> str:
     """The folder below `parent` of one of the `MINIATURES`, which is written if it is not there."""
-    with locked(folder := parent.resolve() / name):
+    folder = parent.resolve() / name
+    with locked(folder):
         if not folder.exists():
             with new_folder(folder) as scratch, torch.random.fork_rng([]), quiet():
                 torch.manual_seed(0)

@@ -9,7 +9,7 @@ from depseg.reports.tables import beside_adaptations, beside_published, curves, 
 def test_a_stand_in_never_takes_the_papers_name():
     def table(models):
         shared = dict.fromkeys(["data", "split", "note", "hardware", "precision", "test_frames", "test_videos"], "")
-        own = {"row": ["Frac = 0.1", "<b>"], "models": models, "status": "run", "shown_frames": 1}
+        own = {"row": ["Frac = 0.1", "<b>"], "models": models, "status": "run", "train_frames": 1}
         results = pd.DataFrame({**shared, **own, "miou": 50.0, "miou_low": 40.0, "miou_high": 60.0})
         return beside_published(results, read_table("published/yang_table_1"))
 
@@ -38,5 +38,5 @@ def test_other_data_never_fills_a_published_row(data, filled):
 
 def test_a_curve_passes_through_the_mean_of_the_seeds():
     columns = {"row": "a", "status": "run", "data": "", "split": "", "miou_low": 0.0, "miou_high": 0.0}
-    results = pd.DataFrame({**columns, "shown_frames": [1, 1, 5], "miou": [10.0, 30.0, 50.0]})
+    results = pd.DataFrame({**columns, "train_frames": [1, 1, 5], "miou": [10.0, 30.0, 50.0]})
     assert curves(results).axes[0].lines[0].get_xydata().tolist() == [[1, 20], [5, 50]]

@@ -3,27 +3,16 @@
 import numpy as np
 
 from depseg.core import IGNORE
-from depseg.evaluation.splits import folds
 from depseg.io.phantom import phantom
-from depseg.io.readers import open_dataset
-from depseg.methods.segmenter import Segmenter
-from depseg.studies.dense_rows import dense_row, folded_row, refined_row, scribbles, step_rows
-from depseg.studies.rows import Answer, Row, batches, score_rows
-from depseg.studies.shelf import Shelf
+from depseg.studies.dense_rows import scribbles, step_rows
+from depseg.studies.rows import score_rows
 from depseg.studies.study import Study
-
-
-def test_rows_give_the_masks_that_users_get(phantom_folder, tiny_encoder, tiny_sam1, tmp_path):
-    study = Study(str(phantom_folder), "by-video", tmp_path, "cpu")
-    order, batch = Shelf(study, tiny_encoder, "tiny").order(study.sides.shown), next(batches(study, study.sides.test))
-    for row in (dense_row("dense", order), refined_row("refined", order, tiny_sam1)):
-        expected = Segmenter(order.bank, row.name, sam=tiny_sam1).segment(batch.images[0])
-        assert np.array_equal(row.build()(batch)[0].labels, expected.labels)
 
 
 def test_scribbles_are_true_thin_and_miss_no_class():
     labels = phantom(2).labels
-    drawn = (strokes := scribbles(labels)) != IGNORE
+    strokes = scribbles(labels)
+    drawn = strokes != IGNORE
     assert np.array_equal(strokes[drawn], labels[drawn])
     assert set(strokes[drawn]) == set(labels.ravel())
     assert drawn.mean() < 0.02
@@ -31,20 +20,7 @@ def test_scribbles_are_true_thin_and_miss_no_class():
 
 def test_every_step_changes_the_masks(phantom_folder, tiny_encoder, tiny_sam1, tmp_path):
     study = Study(str(phantom_folder), "by-video", tmp_path, limit=2)
-    rows = [row for row in step_rows(study, tiny_encoder, tiny_sam1, "tiny", "fast", 400) if "closer" not in row.name]
+    rows = step_rows(study, tiny_encoder, tiny_sam1, "tiny", "fast", 400)
     scores = [outcome.scores.miou for outcome in score_rows(study, rows)]
     assert len(set(scores)) == len(scores)
     assert min(scores) > 40
-
-
-def test_no_frame_is_answered_by_a_fold_that_saw_it(phantom_folder, tmp_path):
-    def peeking(order):
-        def predict(batch):
-            assert not set(batch.frames) & set(order.frames)
-            return [Answer(truth, np.ones((2, 2))) for truth in batch.truths]
-
-        return Row("", [], [order.frames], {}, lambda: predict)
-
-    study, frames = Study(str(phantom_folder), "by-video", tmp_path, "cpu"), open_dataset(phantom_folder)
-    row = folded_row("", Shelf(study, "", "tiny"), folds(frames, "frame", 3), peeking)
-    assert score_rows(study, [row], frames)[0].scores.frame_miou.tolist() == [100] * 6

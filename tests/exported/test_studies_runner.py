@@ -4,11 +4,14 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 from depseg.core import DepsegError
-from depseg.studies.runner import plan, run_plan
+from depseg.io.phantom import phantom
+from depseg.studies.runner import keep_results, plan, run_plan
 from depseg.studies.study import preset_named
 
 EXPERIMENTS = Path("nbs/experiments")
@@ -37,29 +40,64 @@ def test_every_set_covers_every_experiment_and_names_real_models():
                 assert re.fullmatch(families, model, re.VERBOSE), model
 
 
+def test_an_override_reaches_the_notebook(tmp_path):
+    list(run_plan(plan(EXPERIMENTS, "smoke", ["prompts"], {"out": str(tmp_path), "limit": 1})))
+    assert set(pd.read_csv(tmp_path / "prompts.csv").test_frames) == {1}
+
+
+def write_made_up_data(folder):
+    """CholecSeg8k, ART-Net and SurgAI3.8K as data/README.md lays them out, from the phantom."""
+
+    def save(pixels, name):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels).save(folder / name)
+
+    greys = np.uint8([50, 11, 21, 12, 22, 31])
+    for video, start in [(1, 80), (1, 160), (9, 832), (12, 15750), (48, 561)]:
+        for number in (start, start + 1):
+            scene = phantom(video, number / 25, (54, 96))
+            stem = f"CholecSeg8k-full/video{video:02}/video{video:02}_{start:05}/frame_{number}_endo"
+            save(scene.image, f"{stem}.png")
+            save(np.dstack([greys[scene.labels]] * 3), f"{stem}_watershed_mask.png")
+    for number, side in enumerate(["Train"] * 3 + ["Test"] * 2):
+        scene, stem = phantom(number, 0, (54, 96)), f"{side}_Pos_sample_{number:04}"
+        save(scene.image, f"ART-Net/{side}/{side}_Positive/{stem}.png")
+        save(np.uint8(scene.labels == 5) * 255, f"ART-Net/{side}/{side}_Positive_Tool_Mask/{stem}_Tool_Mask.png")
+        save(scene.image, f"SurgAI3.8K/{side.lower()}/images/{number}.png")
+        save(np.uint8(scene.labels == 2), f"SurgAI3.8K/{side.lower()}/masks/{number}.png")
+    (folder / "SurgAI3.8K/classes.json").write_text('{"background": 0, "uterus": 1}')
+
+
 @pytest.fixture(scope="module")
-def smoke(tmp_path_factory):
-    """Run an experiment at smoke size, once for each set of overrides, and return its results."""
-    out, done = tmp_path_factory.mktemp("smoke"), {}
-
-    def run(name, **overrides):
-        if (key := (name, *overrides.items())) not in done:
-            [copy] = run_plan(plan(EXPERIMENTS, "smoke", [name], {"out": str(out), **overrides}))
-            done[key] = pd.read_csv(out / f"{copy.stem.replace('-', '_')}.csv")
-        return done[key]
-
-    return run
+def made_up_data(tmp_path_factory):
+    write_made_up_data(folder := tmp_path_factory.mktemp("full"))
+    return folder
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXPERIMENTS.glob("parameters/smoke/*")))
-def test_every_experiment_runs_through_papermill(smoke, name):
-    results = smoke(name)
+@pytest.mark.parametrize("name", sorted(path.stem for path in EXPERIMENTS.glob("parameters/full/*")))
+def test_the_full_set_runs_on_made_up_data(name, made_up_data, monkeypatch):
+    monkeypatch.setenv("DEPSEG_DATA", str(made_up_data))
+    [small] = plan(EXPERIMENTS, "smoke", [name]).values()
+    of_the_data = ("data", "split", "splits", "target", "classes", "clip_data", "clip", "limit")
+    overrides = {key: value for key, value in small.items() if key not in of_the_data}
+    list(run_plan(plan(EXPERIMENTS, "full", [name], {**overrides, "out": str(made_up_data / "out")})))
+    results = pd.read_csv(made_up_data / "out" / f"{name.replace('-', '_')}.csv")
     assert set(results.status) == {"run"}
+    assert set(results.data) <= {"CholecSeg8k-full", "ART-Net", "SurgAI3.8K"}
     assert results.miou.between(0, 100).all()
     assert results.miou.nunique() > 1
 
 
-def test_overriding_a_parameter_changes_the_result(smoke):
-    before, after = smoke("prompts"), smoke("prompts", limit=1)
-    assert (set(before.test_frames), set(after.test_frames)) == ({2}, {1})
-    assert (before.miou != after.miou).all()
+def test_a_row_that_was_not_run_keeps_its_figures_and_their_commit(tmp_path):
+    head = "row,data,split,seed,train_frames,test_frames,status,miou,commit\n"
+    tables = {
+        "results": ["a,d,s,0,9,80,run,1.00,0012345", "b,d,s,0,9,80,run,2.00,0012345", "c,d,s,0,9,20,run,3.00,0012345"],
+        "run": ["a,d,s,0,9,80,run,5.10,new", "b,d,s,0,9,80,not run: no SAM,,new", "c,d,s,0,9,80,not run: no SAM,,new"],
+    }
+    for name, lines in tables.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "table.csv").write_text(head + "\n".join(lines))
+    [said] = keep_results(tmp_path / "run", tmp_path / "results")
+    assert said.endswith("1 rows made, 1 kept from before, 1 not run")
+    kept = (tmp_path / "results/table.csv").read_text().splitlines()[1:]
+    assert kept == [tables["run"][0], tables["results"][1], tables["run"][2]]

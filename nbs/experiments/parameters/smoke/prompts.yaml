@@ -3,7 +3,7 @@ split: by-video
 encoder: random-encoder
 preset: tiny
 sam: random-sam
-depth: shading
+depth: random-depth
 seeds: 1
 device: cpu
 limit: 2
