@@ -2,7 +2,7 @@
 # `classes` gives each class's mask value, in order of id. `digest` is a hash of the frames' pixels and labels.
 datasets:
   cholecseg8k:
-    digest: DIGEST_cholecseg8k_
+    digest: "470e0fd68efd8328"
     classes: {black background: 50, abdominal wall: 11, liver: 21, gastrointestinal tract: 13, fat: 12, grasper: 31,
       connective tissue: 23, blood: 24, cystic duct: 25, l-hook electrocautery: 32, gallbladder: 22,
       hepatic vein: 33, liver ligament: 5}
@@ -88,14 +88,14 @@ datasets:
       video55_00588: [595, 610, 640, 644, 658]
       video55_00668: [680, 690, 712, 735, 737]
   cholecseg8k-clip:
-    digest: DIGEST_cholecseg8k-clip_
+    digest: "ff5ca66ba087c629"
     frames:
       video48_00561: [561, 562, 563, 564, 565, 566, 567, 568, 569, 570, 571, 572, 573, 574, 575, 576, 577, 578, 579, 580,
         581, 582, 583, 584, 585, 586, 587, 588, 589, 590, 591, 592, 593, 594, 595, 596, 597, 598, 599, 600,
         601, 602, 603, 604, 605, 606, 607, 608, 609, 610, 611, 612, 613, 614, 615, 616, 617, 618, 619, 620,
         621, 622, 623, 624, 625, 626, 627, 628, 629, 630, 631, 632]
   endoscapes:
-    digest: DIGEST_endoscapes_
+    digest: "8cd922fe424eccac"
     classes: {background: 0, cystic plate: 1, calot triangle: 2, cystic artery: 3, cystic duct: 4, gallbladder: 5,
       tool: 6}
     frames:

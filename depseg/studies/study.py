@@ -95,7 +95,8 @@ def environment(runtime: Runtime) -> dict[str, str]:
     if runtime.device.type == "cuda":
         hardware = torch.cuda.get_device_name(runtime.device)
     else:
-        hardware = f"{platform.machine()} {runtime.device}"
+        chip = torch.cpu.get_capabilities().get("cpu_name") or platform.machine()
+        hardware = f"{chip} ({runtime.device.type})"
     return {
         "hardware": hardware,
         "precision": runtime.describe()["precision"],
