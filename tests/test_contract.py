@@ -8,7 +8,7 @@ import pytest
 from depseg import Bank, Segmenter, fit, load_model, open_dataset
 from depseg.io.frames import frame_id
 from depseg.io.phantom import phantom
-from depseg.methods.fitted.fitting import METHODS
+from depseg.methods.registry import METHODS
 from depseg.stages.encoded import EncodedFrame
 from depseg.stages.proposals import GridSettings
 
@@ -19,18 +19,21 @@ FRAMES = {
 }
 
 
-@pytest.fixture(scope="module", params=["dense", "refined", "paper", *METHODS])
+@pytest.fixture(scope="module", params=list(METHODS))
 def made(request, tiny_bank, tiny_bank_file, tiny_encoder, tiny_resnet, tiny_sam1, phantom_folder, tmp_path_factory):
     """A method's name, and its segmenter: as made, made a second time, and read back from a file."""
     name = request.param
-    if name not in METHODS:
+    if not METHODS[name].fitted:
         banks = [tiny_bank, tiny_bank, Bank.load(tiny_bank_file)]
         return name, *(Segmenter(bank, name, depth="shading", sam=tiny_sam1) for bank in banks)
     options = {"encoder": tiny_encoder, "sam": tiny_sam1, "size": (96, 128), "steps": 2, "batch": 2, "device": "cpu"}
-    options |= {"backbone": tiny_resnet} if name.endswith("unet") else {}
-    options |= {"grid": GridSettings(2, quality=-9, stability=0)} if name == "sam-vote" else {}
+    if name.endswith("unet"):
+        options["backbone"] = tiny_resnet
+    if name == "sam-vote":
+        options["grid"] = GridSettings(2, quality=-9, stability=0)
     model, twin = (fit(open_dataset(phantom_folder), name, **options) for _ in range(2))
-    model.save(file := tmp_path_factory.mktemp("model") / "saved")
+    file = tmp_path_factory.mktemp("model") / "saved"
+    model.save(file)
     return name, Segmenter(model), Segmenter(twin), Segmenter(load_model(file, "cpu"))
 
 

@@ -42,6 +42,8 @@ def test_validation_takes_whole_videos_and_never_a_class_s_only_one(seed):
 def test_labels_move_with_their_pixels(seed):
     labels = torch.zeros(2, 64, 96, dtype=torch.uint8)
     labels[:, 10:40, 15:45] = 1
-    pixels, moved = augment(labels[:, None].float().repeat(1, 3, 1, 1), labels, np.random.default_rng(seed))
+    torch.manual_seed(seed)
+    pixels, moved = augment(labels[:, None].float().repeat(1, 3, 1, 1), labels)
+    assert not torch.equal(moved[0], moved[1])
     assert set(moved.unique().tolist()) <= {0, 1, IGNORE}
     assert ((pixels[:, 0] > 0.3) == (moved == 1)).float().mean() > 0.99

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 import torch
 
-from depseg import Segmenter
 from depseg.core import IGNORE, ClassSet, DepsegError
 from depseg.evaluation.metrics import score
 from depseg.io.phantom import phantom_dataset
 from depseg.methods.fitted.fitting import fit, load_model
+from depseg.methods.segmenter import Segmenter
 from depseg.models.runtime import Runtime
 from depseg.stages.proposals import GridSettings
 
@@ -20,10 +20,8 @@ from depseg.stages.proposals import GridSettings
 def test_it_overfits_two_frames_and_frozen_weights_do_not_move(method, tiny_encoder, tiny_resnet):
     from depseg.models.encoder import load_encoder
 
-    frames, frozen = (
-        phantom_dataset([0], 2, (72, 128)),
-        load_encoder(tiny_encoder, Runtime.pick("cpu", "float32")).model,
-    )
+    frames = phantom_dataset([0], 2, (72, 128))
+    frozen = load_encoder(tiny_encoder, Runtime.pick("cpu", "float32")).model
     before = [parameter.clone() for parameter in frozen.parameters()]
     options = {
         "linear": {"size": (256, 256), "learning_rate": 0.1},
@@ -43,7 +41,7 @@ def test_it_overfits_two_frames_and_frozen_weights_do_not_move(method, tiny_enco
         ((sample.labels(), Segmenter(model).segment(sample.image()).labels) for sample in frames), frames.classes
     )
     assert scores.miou > (70 if method == "linear" else 85)
-    assert [encoder.model for encoder in model.network.frozen] == [frozen] * (method != "unet")
+    assert [encoder.model for encoder in model.network.frozen] == ([] if method == "unet" else [frozen])
     assert all(torch.equal(old, new) for old, new in zip(before, frozen.parameters(), strict=True))
 
 
@@ -67,12 +65,26 @@ def test_partial_labels_with_ids_of_any_value(tiny_encoder):
         ("dpt", {"epochs": 3}, "no setting 'epochs'"),
         ("dpt", {"backbone": "resnet"}, "no backbone"),
         ("dpt", {"grid": GridSettings()}, "for sam-vote"),
+        ("sam-vote", {"bank": "my.bank"}, "Give one of"),
+        ("dpt", {"groups": {"a": ["nothing"], "b": ["background"]}}, "one group"),
         ("dpt", {}, "two classes or more"),
     ],
 )
 def test_mistakes_are_named(method, options, message):
     with pytest.raises(DepsegError, match=message):
         fit(phantom_dataset([0], 1, (36, 64)).against_rest([], "nothing"), method, **options)
+
+
+def test_a_vote_on_a_bank_opens_the_bank_again_and_notices_a_change(tiny_bank, tiny_sam1, tmp_path):
+    bank, file = tmp_path / "my.bank", tmp_path / "my.model"
+    tiny_bank.save(bank)
+    made = fit(None, "sam-vote", bank=bank, sam=tiny_sam1, model=file)
+    assert load_model(file).describe() == made.describe()
+    with pytest.raises(DepsegError, match="not a depseg model"):
+        fit(None, "sam-vote", bank=bank, sam=tiny_sam1, model=bank, overwrite=True)
+    tiny_bank.copy().remove("video0").save(bank)
+    with pytest.raises(DepsegError, match="another coarse segmenter"):
+        load_model(file)
 
 
 def test_the_encoder_is_named_and_checked_but_not_stored(tiny_encoder, tiny_bank_file, tmp_path):

@@ -15,5 +15,5 @@ def test_a_small_class_is_not_painted_over_the_frame_and_each_frame_is_encoded_o
     frames, encode, calls = phantom_dataset([0], 2).against_rest(["gallbladder"], "gallbladder"), Linear._encode, []
     monkeypatch.setattr(Linear, "_encode", lambda *arguments: calls.append(1) or encode(*arguments))
     model = fit(frames, "linear", encoder=tiny_encoder, size=(96, 128), steps=240, device="cpu")
-    assert (len(calls), model.network.remembered) == (2, {})
+    assert (len(calls), model.network.token_cache) == (2, {})
     assert 0.5 < Segmenter(model).segment(frames[0].image()).labels.mean() / frames[0].labels().mean() < 1.6

@@ -7,6 +7,8 @@ from depseg import fit, load_model
 from depseg.core import IGNORE, DepsegError
 from depseg.io.phantom import phantom_dataset
 from depseg.methods.fitted.mask2former import _fresh_config, matching_loss
+from depseg.models.weights import load_pretrained
+from depseg.stages.encoded import EncodedFrame
 
 
 def test_the_loss_ignores_the_order_of_queries_and_unlabelled_pixels():
@@ -23,14 +25,17 @@ def test_a_checkpoint_is_fine_tuned_whole_and_then_not_needed(tiny_encoder, tmp_
     from transformers import Mask2FormerConfig, Mask2FormerForUniversalSegmentation
 
     start = Mask2FormerForUniversalSegmentation(Mask2FormerConfig.from_dict(_fresh_config(32, 6) | {"num_labels": 150}))
-    start.save_pretrained(tmp_path / "start")
+    published = {name: weight for name, weight in start.state_dict().items() if ".swin.layernorm." not in name}
+    start.save_pretrained(tmp_path / "start", state_dict=published)
+    with pytest.raises(DepsegError, match=r"lacks weights, such as .*swin\.layernorm"):
+        load_pretrained("Mask2FormerForUniversalSegmentation", tmp_path / "start")
     frames = phantom_dataset([0], 2, (54, 96))
     model = fit(frames, "mask2former", backbone=tmp_path / "start", size=(64, 64), steps=1)
     before, after = (net.model.transformer_module.queries_features.weight for net in (start, model.network.model))
     assert 0 < (after.cpu() - before).abs().max() < 0.001
     model.save(tmp_path / "m")
     (tmp_path / "start" / "config.json").unlink()
-    image = [frames[0].image()]
+    image = [EncodedFrame(frames[0].image())]
     assert torch.equal(load_model(tmp_path / "m").predict(image).probabilities, model.predict(image).probabilities)
     with pytest.raises(DepsegError, match="not a Mask2Former"):
         fit(frames, "mask2former", backbone=tiny_encoder)

@@ -11,7 +11,8 @@ from depseg.io.phantom import phantom_dataset
 
 def test_a_saved_unet_needs_no_backbone(tiny_resnet, tiny_encoder, tmp_path):
     frames, backbone = phantom_dataset([0], 2, (54, 96)), shutil.copytree(tiny_resnet, tmp_path / "resnet")
-    (model := fit(frames, "unet", backbone=backbone, size=(64, 64), steps=1)).save(tmp_path / "m")
+    model = fit(frames, "unet", backbone=backbone, size=(64, 64), steps=1)
+    model.save(tmp_path / "m")
     shutil.rmtree(backbone)
     assert load_model(tmp_path / "m").describe() == model.describe()
     assert model.fixed_parameters == 0

@@ -34,7 +34,7 @@ def test_a_download_that_was_cut_off_is_finished_and_then_the_hub_is_left_alone(
 
 def test_importing_the_models_imports_no_library_of_networks():
     modules = "depseg.models.encoder, depseg.models.sam, depseg.models.depth, depseg.methods.fitted.fitting"
-    code = f"import sys, {modules}; print(sys.modules.keys() & {{'transformers', 'timm', 'torchvision'}})"
+    code = f"import sys, {modules}; print(sys.modules.keys() & {{'transformers', 'timm', 'torchvision', 'scipy'}})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

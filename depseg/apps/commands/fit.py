@@ -6,8 +6,9 @@
 __all__ = ['fit']
 
 # %% ../../../nbs/apps/commands/fit.ipynb #b2f12dc1
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -15,48 +16,30 @@ from depseg.apps.commands.options import (
     ClassFile,
     Device,
     EncoderName,
-    Group,
+    Format,
     Images,
     Precision,
+    Rename,
     SamName,
     Unlabelled,
     group_of,
+    renames_of,
     size_of,
 )
-from ...core import DepsegError
-
-if TYPE_CHECKING:
-    from depseg.io.dataset import Dataset
-
-# %% ../../../nbs/apps/commands/fit.ipynb #4364f91b
-def _frames(path: Path, labelled: bool, group: str | None, min_confidence: float, **reading: Any) -> "Dataset":
-    """What DATASET holds: a run's masks, labelled frames, or bare frames."""
-    from depseg.io.dataset import survey
-    from depseg.io.predictions import Predictions
-    from depseg.io.readers import open_dataset
-    from depseg.methods.fitted.examples import unlabelled_frames
-
-    if Predictions.is_run(path):
-        frames = Predictions(path).as_dataset(min_confidence)
-    elif labelled or group:
-        frames = open_dataset(path, **reading)
-    else:
-        return unlabelled_frames(path)
-    frames = frames.against_rest(*group_of(group)) if group else frames
-    print(survey(frames), flush=True)
-    return frames
+from ...methods.registry import method_names
 
 # %% ../../../nbs/apps/commands/fit.ipynb #93e3669f
 def fit(
-    method: Annotated[
-        Literal["clusters", "sam-vote", "linear", "unet", "dino-unet", "dpt", "mask2former"],
-        Option(help="The first two need no labels."),
-    ],
+    method: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(method_names(fitted=True))}.")],
     model: Annotated[Path, Option(metavar="FILE", help="The model to write. A stopped fit goes on from beside it.")],
     dataset: Annotated[
         Path | None, Argument(metavar="DATASET", help="Labelled frames, bare frames, or a folder that `segment` wrote.")
     ] = None,
-    group: Group = None,
+    rename: Rename = None,
+    group: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=CLASS,...", help="Make two classes: these as one, and the rest as background."),
+    ] = None,
     shots: Annotated[int | None, Option(metavar="N", help="Use at most N frames.")] = None,
     steps: Annotated[int | None, Option(metavar="N", help="By default it follows the number of frames.")] = None,
     batch: Annotated[int | None, Option(metavar="N", help="Frames in a step.")] = None,
@@ -78,6 +61,7 @@ def fit(
     classes: ClassFile = None,
     unlabelled: Unlabelled = "background",
     images: Images = None,
+    format: Format = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the model file if there is one.")] = False,
     device: Device = "auto",
     precision: Precision = "auto",
@@ -86,38 +70,43 @@ def fit(
 
     Example: depseg fit labelled/ --method dino-unet --model my.model
     """
-    if sum(source is not None for source in (dataset, coarse, bank)) != 1:
-        raise DepsegError("Give one of DATASET and, for sam-vote, --coarse or --bank")
-    if group and not dataset:
-        raise DepsegError("--group applies to DATASET: give it when you make the coarse model or the bank")
-    from depseg.bank.bank import Bank
-    from depseg.io.files import atomic, locked
     from depseg.methods.fitted import fitting
-    from depseg.methods.fitted.sam_vote import SamVote
-    from depseg.methods.segmenter import Segmenter
     from depseg.stages.proposals import GridSettings
 
-    options: dict[str, Any] = {"shots": shots, "steps": steps, "batch": batch, "learning_rate": learning_rate}
-    options |= {"size": size and size_of(size), "held_out": held_out, "seed": seed, "grid": grid and GridSettings(grid)}
-    options |= {"encoder": encoder, "backbone": backbone, "sam": sam, "device": device, "precision": precision}
-    with locked(model):
-        if model.is_dir() or (bank and model.resolve() == bank.resolve()):
-            raise DepsegError(f"{model} cannot be the model's file: choose another --model")
-        if model.exists() and not overwrite:
-            raise DepsegError(f"{model} exists: choose another --model, or replace it with --overwrite")
-        if coarse:
-            options["coarse"] = fitting.load_model(coarse, device, precision, encoder=encoder)
-        if bank:
-            options["coarse"] = Segmenter(Bank.load(bank, encoder, device, precision)).method
-        reading = {"classes": classes, "unlabelled": unlabelled, "images": images}
-        frames = dataset and _frames(dataset, method not in fitting.UNSUPERVISED, group, min_confidence, **reading)
-        checkpoint, given = Path(f"{model}.checkpoint"), {k: v for k, v in options.items() if v is not None}
-        fitted = fitting.fit(frames, method, checkpoint=checkpoint, progress=True, **given)
-        if isinstance(fitted, SamVote):
-            fitted.bank_file = bank
-        fitted.save(model)
-        print(f"{fitted}\nWrote {model}")
-        if method not in fitting.UNSUPERVISED:
-            checkpoint.unlink(missing_ok=True)
-            with atomic(Path(f"{model}.loss.png")) as scratch:
-                fitted.history.curve().save(scratch)
+    settings: dict[str, Any] = {
+        "shots": shots,
+        "steps": steps,
+        "batch": batch,
+        "learning_rate": learning_rate,
+        "size": size_of(size) if size else None,
+        "held_out": held_out,
+        "seed": seed,
+        "encoder": encoder,
+        "backbone": backbone,
+        "sam": sam,
+    }
+    groups: dict[str, list[str]] = {}
+    for members, name in map(group_of, group or []):
+        groups.setdefault(name, []).extend(members)
+    fitted = fitting.fit(
+        dataset,
+        method,
+        model=model,
+        overwrite=overwrite,
+        rename=renames_of(rename),
+        groups=groups,
+        min_confidence=min_confidence,
+        classes=classes,
+        unlabelled=unlabelled,
+        images=images,
+        format=format,
+        coarse=coarse,
+        bank=bank,
+        grid=GridSettings(grid) if grid else None,
+        device=device,
+        precision=precision,
+        progress=True,
+        log=partial(print, flush=True),
+        **{name: value for name, value in settings.items() if value is not None},
+    )
+    print(f"{fitted}\nWrote {model}")

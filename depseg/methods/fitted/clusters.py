@@ -18,11 +18,12 @@ from .network import Network
 
 # %% ../../../nbs/methods/fitted/clusters.ipynb #a979c024
 def _inner_tokens(network: Network, examples: Examples, progress: bool) -> np.ndarray:
-    random, count, found = np.random.default_rng(network.settings.seed), len(examples.dataset), []
+    random = np.random.default_rng(network.settings.seed)
+    count, found = len(examples.dataset), []
     for index in tqdm(range(count), "Encoding", unit="frame", disable=not progress):
-        tokens = network.tokens(examples.batch([index], network.runtime.device)[0])[0][
-            0
-        ].cpu()  # (width, rows, columns)
+        pixels, _ = examples.batch([index], network.runtime.device)
+        [maps] = network.tokens(pixels)
+        tokens = maps[0].cpu()  # (width, rows, columns)
         outside = torch.tensor(examples.planes[index, None, ..., 3] == 0).float()
         near_border = functional.max_pool2d(functional.max_pool2d(outside, network.stride), 3, 1, 1)[0] > 0
         inner = tokens[:, ~near_border].T.numpy()
@@ -33,6 +34,7 @@ def _inner_tokens(network: Network, examples: Examples, progress: bool) -> np.nd
 class Clusters(Network):
     """The score of the smaller cluster."""
 
+    needs_labels = False
     weight: Tensor
     bias: Tensor
 

@@ -11,15 +11,16 @@ from torch import Tensor
 from ...core import require
 from .network import Network
 
-# %% ../../../nbs/methods/fitted/dpt.ipynb #edfb679d
+# %% ../../../nbs/methods/fitted/dpt.ipynb #8a36f7c8
 STAGES = (1 / 4, 1 / 2, 3 / 4, 1)
 
-# %% ../../../nbs/methods/fitted/dpt.ipynb #8a36f7c8
+
 class Dpt(Network):
     """A convolutional decoder on four blocks' tokens."""
 
     def build(self) -> None:
-        parts, width = require("segmentation_models_pytorch.decoders.dpt.decoder", "fit"), self.use_encoder()
+        parts = require("segmentation_models_pytorch.decoders.dpt.decoder", "fit")
+        width = self.use_encoder()
         fused = max(16, width // 4)
         self.decoder = parts.DPTDecoder(
             [width] * 4,

@@ -16,26 +16,31 @@ from .network import Network
 class Linear(Network):
     """One score for each token and class."""
 
-    learning_rate, effort, balance, augments = 1e-3, 0.4, 0.5, False
+    learning_rate = 1e-3
+    relative_steps = 0.4
+    balance = 0.5
+    augments = False
     taps = (1 / 2, 2 / 3, 5 / 6, 1)
 
     def build(self) -> None:
         width = len(self.taps) * self.use_encoder()
         self.standardise = nn.BatchNorm2d(width, affine=False, momentum=None)
-        self.weight, self.bias = (nn.Parameter(torch.zeros(self.outputs, *shape)) for shape in [(width, 1, 1), ()])
+        self.weight = nn.Parameter(torch.zeros(self.outputs, width, 1, 1))
+        self.bias = nn.Parameter(torch.zeros(self.outputs))
 
     def _encode(self, pixels: Tensor) -> Tensor:
         return torch.cat(self.tokens(pixels, self.taps), 1).to(self.runtime.dtype)
 
-    def _recall(self, frame: Tensor) -> Tensor:
-        if (key := frame_id(frame[0].permute(1, 2, 0).numpy())) in self.remembered:
-            return self.remembered[key]
+    def _encode_once(self, frame: Tensor) -> Tensor:
+        key = frame_id(frame[0].permute(1, 2, 0).numpy())
+        if key in self.token_cache:
+            return self.token_cache[key]
         tokens = self._encode(frame)
-        if len(self.remembered) * tokens.nbytes < 1e9:
-            self.remembered[key] = tokens
+        if len(self.token_cache) * tokens.nbytes < 1e9:
+            self.token_cache[key] = tokens
         return tokens
 
     def forward(self, pixels: Tensor) -> Tensor:
         repeats = self.training and pixels.is_cpu and not self.augments
-        tokens = torch.cat([self._recall(frame) for frame in pixels.split(1)]) if repeats else self._encode(pixels)
+        tokens = torch.cat([self._encode_once(frame) for frame in pixels.split(1)]) if repeats else self._encode(pixels)
         return nn.functional.conv2d(self.standardise(tokens), self.weight, 50 * self.bias)

@@ -29,7 +29,8 @@ class _Pyramid(nn.Module):
 
     def __init__(self, tokens: Callable[..., list[Tensor]], width: int, stride: int, channels: Sequence[int]) -> None:
         super().__init__()
-        block, self.tokens = require("segmentation_models_pytorch.decoders.dpt.decoder", "fit").ReassembleBlock, tokens
+        block = require("segmentation_models_pytorch.decoders.dpt.decoder", "fit").ReassembleBlock
+        self.tokens = tokens
         self.levels = nn.ModuleList(block(width, out, out, stride / (4 << at)) for at, out in enumerate(channels))
 
     def forward(self, pixels: Tensor) -> SimpleNamespace:
@@ -50,52 +51,70 @@ def _fresh_config(width: int, channels: int) -> dict[str, Any]:
         "decoder_layers": 4,  # the queries' own first guess counts as one
     }
 
+# %% ../../../nbs/methods/fitted/mask2former.ipynb #2af10947
+def _pretrained(name: str) -> Any:
+    folder = locate(name, "Leave out --backbone for a fresh decoder")
+    if model_type(folder) != "mask2former":
+        raise DepsegError(f"{name} is not a Mask2Former checkpoint")
+    return load_pretrained("Mask2FormerForUniversalSegmentation", folder, unused=".swin.layernorm.")
+
 # %% ../../../nbs/methods/fitted/mask2former.ipynb #d02642bb
 def _match(costs: Tensor, present: Tensor) -> Tensor:
     """(L, B, Q) each query's class for (L, B, Q, C) costs and (B, C) classes in view. C means no object."""
     assign = require("scipy.optimize", "fit").linear_sum_assignment
-    table, in_view = costs.nan_to_num(0, 0, 0).cpu().numpy(), [np.flatnonzero(row) for row in present.cpu().numpy()]
+    table = costs.nan_to_num(0, 0, 0).cpu().numpy()
+    in_view = [np.flatnonzero(row) for row in present.cpu().numpy()]
     targets = np.full(table.shape[:3], table.shape[3])
     for layer, frame in np.ndindex(table.shape[:2]):
         queries, columns = assign(table[layer, frame][:, in_view[frame]])
         targets[layer, frame, queries] = in_view[frame][columns]
     return torch.from_numpy(targets).to(costs.device)
 
-# %% ../../../nbs/methods/fitted/mask2former.ipynb #5251e98f
-def matching_loss(classes: Sequence[Tensor], masks: Sequence[Tensor], labels: Tensor, points: int = 4096) -> Tensor:
-    """The loss of each layer's (B, Q, C + 1) class scores and (B, Q, h, w) masks against (B, H, W) labels."""
-    scores, count = torch.stack(list(classes)).float().log_softmax(-1), classes[0].shape[-1] - 1
-    flat, (height, width) = labels.flatten(1), labels.shape[1:]
-    points = min(points, 2 * masks[0][0, 0].numel())
+# %% ../../../nbs/methods/fitted/mask2former.ipynb #7a69aee3
+def _at_points(masks: Sequence[Tensor], labels: Tensor, classes: int, points: int) -> tuple[Tensor, Tensor]:
+    """(L, B, Q, P) mask logits and (B, P, C) one-hot labels, at P labelled pixels of each frame."""
+    height, width = labels.shape[1:]
+    flat = labels.flatten(1)
     at = torch.multinomial((flat != IGNORE) + 1e-12, points, replacement=True)  # (B, P)
     grid = torch.stack([(at % width + 0.5) / width, (at // width + 0.5) / height], -1)[:, None] * 2 - 1
     sampled = [functional.grid_sample(m.float(), grid, padding_mode="border", align_corners=False) for m in masks]
-    logits = torch.stack(sampled)[..., 0, :]  # (L, B, Q, P)
-    truth = functional.one_hot(flat.gather(1, at).long().clamp(max=count), count + 1)[..., :-1].float()  # (B, P, C)
-    areas, chances = truth.sum(1)[:, None], logits.sigmoid()
+    truth = functional.one_hot(flat.gather(1, at).long().clamp(max=classes), classes + 1)[..., :-1]
+    return torch.stack(sampled)[..., 0, :], truth.float()
+
+# %% ../../../nbs/methods/fitted/mask2former.ipynb #5251e98f
+def matching_loss(classes: Sequence[Tensor], masks: Sequence[Tensor], labels: Tensor, points: int = 4096) -> Tensor:
+    """The loss of each layer's (B, Q, C + 1) class scores and (B, Q, h, w) masks against (B, H, W) labels."""
+    scores = torch.stack(list(classes)).float().log_softmax(-1)
+    count = scores.shape[-1] - 1
+    points = min(points, 2 * masks[0][0, 0].numel())
+    logits, truth = _at_points(masks, labels, count, points)
+    areas = truth.sum(1)[:, None]
+    probabilities = logits.sigmoid()
     entropy = (functional.softplus(logits).sum(-1, keepdim=True) - logits @ truth) / points
-    dice = 1 - (2 * chances @ truth + 1) / (chances.sum(-1, keepdim=True) + areas + 1)
-    outline = 5 * entropy + 5 * dice  # (L, B, Q, C)
-    targets = _match((outline - 2 * scores[..., :-1].exp()).detach(), areas[:, 0] > 0)
+    dice = 1 - (2 * probabilities @ truth + 1) / (probabilities.sum(-1, keepdim=True) + areas + 1)
+    pair_losses = 5 * entropy + 5 * dice  # (L, B, Q, C)
+    targets = _match((pair_losses - 2 * scores[..., :-1].exp()).detach(), areas[:, 0] > 0)
     matched = targets < count
     weights = torch.where(matched, 1, 0.1) * areas.any(-1)
-    naming = -(scores.gather(-1, targets[..., None])[..., 0] * weights).sum() / weights.sum().clamp(min=1)
-    drawing = (outline.gather(-1, targets.clamp(max=count - 1)[..., None])[..., 0] * matched).sum()
-    return 2 * naming + drawing / matched.sum().clamp(min=1)
+    class_loss = -(scores.gather(-1, targets[..., None])[..., 0] * weights).sum() / weights.sum().clamp(min=1)
+    mask_loss = (pair_losses.gather(-1, targets.clamp(max=count - 1)[..., None])[..., 0] * matched).sum()
+    return 2 * class_loss + mask_loss / matched.sum().clamp(min=1)
 
 # %% ../../../nbs/methods/fitted/mask2former.ipynb #7a8509d6
 class Mask2Former(Network):
     """transformers' `Mask2FormerForUniversalSegmentation`, for semantic labels."""
 
-    learning_rate, effort = 4e-4, 1.5
+    takes_backbone = True
+    learning_rate = 4e-4
+    relative_steps = 1.5
 
     def build(self) -> None:
         from transformers import Mask2FormerConfig, Mask2FormerForUniversalSegmentation
 
-        if (name := self.settings.backbone) and "config" not in self.design:
-            if model_type(folder := locate(name, "Leave out --backbone for a fresh decoder")) != "mask2former":
-                raise DepsegError(f"{name} is not a Mask2Former checkpoint")
-            self.model, self.learning_rate = load_pretrained("Mask2FormerForUniversalSegmentation", folder), 1e-4
+        name = self.settings.backbone
+        if name and "config" not in self.design:
+            self.model = _pretrained(name)
+            self.learning_rate = 1e-4
             self.design["config"] = json.loads(self.model.config.to_json_string()) | {"_name_or_path": ""}
         else:
             config = self.design["config"] if name else _fresh_config(self.use_encoder(), self.channels)

@@ -27,10 +27,10 @@ from ...stages.encoded import EncodedFrame
 from ...stages.field_of_view import black_border, crop_to_view, uncrop
 from ...stages.prediction import Method, Prediction
 
-# %% ../../../nbs/methods/fitted/model.ipynb #1e9bd89e
+# %% ../../../nbs/methods/fitted/model.ipynb #0935589f
 MODEL_VERSION = 1
 
-# %% ../../../nbs/methods/fitted/model.ipynb #0935589f
+
 class Fitted(Method):
     """The result of `fit`."""
 
@@ -50,10 +50,8 @@ class Fitted(Method):
     def __repr__(self) -> str:
         counts = f"{self.fixed_parameters:,} fixed and {self.trainable_parameters:,} trainable parameters"
         lines = [f"{self.method}: {len(self.classes)} classes, {counts}"]
-        if best := self.history.best:
-            lines.append(f"Kept step {best[0]} of {len(self.history.losses)}, with a validation mIoU of {best[1]:.1f}")
-        elif self.history.losses:
-            lines.append(f"Kept the last of {len(self.history.losses)} steps; no frames were held out to validate on")
+        if self.history.losses:
+            lines.append(self.history.summary())
         return "\n".join(lines)
 
 # %% ../../../nbs/methods/fitted/model.ipynb #513a3015
@@ -70,10 +68,11 @@ class NetworkModel(Fitted):
         frames: Collection[str],
         history: History,
     ) -> None:
-        self.method, self.network, self.classes, self.history = method, network.eval(), classes, history
-        self.runtime, self.settings, self.knows_border = network.runtime, network.settings, knows_border
+        self.method, self.classes, self.knows_border, self.history = method, classes, knows_border, history
+        self.network = network.eval()
+        self.runtime, self.settings = network.runtime, network.settings
         self.known_frames: frozenset[str] = frozenset(frames)
-        self.ids = [*learnt, *[classes.fallback] * (not knows_border)]
+        self.ids = list(learnt) if knows_border else [*learnt, classes.fallback]
         self.fixed_parameters = sum(encoder.parameter_count for encoder in network.frozen)
         self.trainable_parameters = sum(parameter.numel() for parameter in network.parameters())
 

@@ -48,30 +48,34 @@ class FitSettings:
 
     def renamed(self, rename: Callable[[str], str]) -> "FitSettings":
         """The same, with the name of each model passed through `rename`."""
-        backbone = self.backbone and rename(self.backbone)
+        backbone = rename(self.backbone) if self.backbone else None
         return replace(self, encoder=rename(self.encoder), sam=rename(self.sam), backbone=backbone)
 
 # %% ../../../nbs/methods/fitted/network.ipynb #6544ed43
 def pixel_loss(logits: Tensor, labels: Tensor, balance: float = 0) -> Tensor:
     """The loss of (B, C, H, W) scores against (B, H, W) channels. A class weighs its area to the power `-balance`."""
     truth = labels[:, None] == torch.arange(logits.shape[1], device=labels.device)[:, None, None]
-    logs, areas = logits.log_softmax(1), truth.sum((0, 2, 3))
+    logs = logits.log_softmax(1)
+    areas = truth.sum((0, 2, 3))
     weights = (areas / areas.sum().clamp(min=1)).clamp(min=1e-3) ** -balance
     entropy = -((logs * truth).sum((0, 2, 3)) * weights).sum() / (areas * weights).sum().clamp(min=1)
     if logits.shape[1] == 2:
         return entropy
-    chances = logs.exp() * (labels != IGNORE)[:, None]
-    dice = 2 * (chances * truth).sum((0, 2, 3)) / (chances.sum((0, 2, 3)) + areas).clamp(min=1)
-    return entropy + ((1 - dice) * (areas > 0)).sum() / (areas > 0).sum().clamp(min=1)
+    probabilities = logs.exp() * (labels != IGNORE)[:, None]
+    dice = 2 * (probabilities * truth).sum((0, 2, 3)) / (probabilities.sum((0, 2, 3)) + areas).clamp(min=1)
+    present = areas > 0
+    return entropy + ((1 - dice) * present).sum() / present.sum().clamp(min=1)
 
 # %% ../../../nbs/methods/fitted/network.ipynb #67b9833a
 class Network(nn.Module):
     """Scores for `channels` classes. `design` is that of a saved network, whose weights are about to be loaded."""
 
     Settings = FitSettings
+    needs_labels = True
+    takes_backbone = False  # whether it has pretrained weights to fine-tune
     learning_rate = 5e-4
-    effort = 1.0  # how long it trains, against the others
-    balance = 0.0
+    relative_steps = 1.0  # how long it trains, against the others
+    balance = 0.0  # as in `pixel_loss`
     augments = True
     encoder: Encoder
 
@@ -79,11 +83,13 @@ class Network(nn.Module):
         self, channels: int, settings: FitSettings, runtime: Runtime, design: Mapping[str, Any] | None = None
     ) -> None:
         super().__init__()
-        self.channels, self.outputs = channels, 1 if channels == 2 else channels
-        self.settings, self.runtime, self.design = settings, runtime, dict(design or {})
-        self.augments = self.augments if settings.augment is None else settings.augment
+        self.channels, self.settings, self.runtime = channels, settings, runtime
+        self.outputs = 1 if channels == 2 else channels
+        self.design = dict(design or {})
+        if settings.augment is not None:
+            self.augments = settings.augment
         self.frozen: list[Encoder] = []
-        self.remembered: dict[str, Tensor] = {}  # kept between steps to save work, and emptied after training
+        self.token_cache: dict[str, Tensor] = {}  # kept between steps to save work, and emptied after training
         self.build()
         self.to(runtime.device)
 
@@ -96,7 +102,8 @@ class Network(nn.Module):
         self.encoder = load_encoder(self.settings.encoder, self.runtime)
         if self.design.setdefault("fingerprint", self.encoder.fingerprint) != self.encoder.fingerprint:
             raise DepsegError(f"The model was fitted on another encoder: {self.encoder.name} has other weights")
-        self.frozen, self.stride = [self.encoder], 8 if self.encoder.patch <= 8 else 16
+        self.frozen = [self.encoder]
+        self.stride = 8 if self.encoder.patch <= 8 else 16
         return self.encoder.width
 
     def tokens(self, pixels: Tensor, taps: Sequence[float] = (1,)) -> list[Tensor]:
@@ -109,7 +116,9 @@ class Network(nn.Module):
         with self.runtime.autocast():
             scores = self(pixels.contiguous(memory_format=torch.channels_last))
         scores = functional.interpolate(scores.float().contiguous(), pixels.shape[2:], mode="bilinear")
-        return functional.pad(scores, (0, 0, 0, 0, self.channels - scores.shape[1], 0))
+        if scores.shape[1] < self.channels:  # one score z stands for the pair (0, z)
+            return torch.cat([torch.zeros_like(scores), scores], 1)
+        return scores
 
     def loss(self, pixels: Tensor, labels: Tensor) -> Tensor:
         return pixel_loss(self.logits(pixels), labels, self.balance)

@@ -6,6 +6,7 @@
 __all__ = ['vote', 'SamVote']
 
 # %% ../../../nbs/methods/fitted/sam_vote.ipynb #ef0f73f6
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -39,16 +40,22 @@ def vote(masks: Tensor, coarse: Tensor) -> Tensor:
 
 # %% ../../../nbs/methods/fitted/sam_vote.ipynb #ad8bfdb3
 class SamVote(Fitted):
-    """`bank_file` is where a coarse segmenter that is not a fitted model came from, for the command line to find it."""
+    """`bank_file` is where a coarse segmenter that is not a fitted model came from, for `load_model` to find it."""
 
-    method, Settings = "sam-vote", GridSettings
+    method = "sam-vote"
+    Settings = GridSettings
+    needs_labels = False
+    takes_backbone = False
 
     def __init__(
-        self, coarse: Method, sam: str, grid: GridSettings | None = None, bank_file: Path | None = None
+        self, coarse: Method, sam: str, grid: GridSettings | None = None, bank_file: str | os.PathLike | None = None
     ) -> None:
-        self.coarse, self.grid, self.bank_file = coarse, grid or GridSettings(), bank_file
+        self.coarse = coarse
+        self.bank_file = Path(bank_file).resolve() if bank_file else None
+        self.grid = grid or GridSettings()
         self.classes, self.ids, self.runtime = coarse.classes, list(coarse.ids), coarse.runtime
-        self.known_frames, self.history = coarse.known_frames, getattr(coarse, "history", History())
+        self.known_frames = coarse.known_frames
+        self.history = getattr(coarse, "history", History())
         self.sam = load_sam(sam, self.runtime)
         tokenizer = getattr(coarse, "tokenizer", None)  # of a bank's method
         under = tokenizer.encoder.parameter_count if tokenizer else getattr(coarse, "fixed_parameters", 0)
@@ -56,7 +63,8 @@ class SamVote(Fitted):
         self.trainable_parameters = getattr(coarse, "trainable_parameters", 0)
 
     def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
-        coarse, settings, voted = self.coarse.predict(frames), MaskSettings(), []
+        coarse = self.coarse.predict(frames)
+        settings, voted = MaskSettings(), []
         size = within(frames[0].image.shape, settings.pixels)
         for frame, rough in zip(frames, functional.interpolate(coarse.probabilities, size, mode="bilinear")):
             logits = automatic_masks(self.sam, frame.embedding(self.sam), self.grid)
@@ -72,4 +80,5 @@ class SamVote(Fitted):
         if isinstance(self.coarse, Fitted):
             header["fitted"], arrays = self.coarse.pack(path)
             return header, arrays
-        return {**header, "bank": self.bank_file and portable_name(str(self.bank_file.resolve()), path)}, {}
+        header["bank"] = portable_name(str(self.bank_file), path) if self.bank_file else None
+        return header, {}

@@ -10,7 +10,7 @@ import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,14 +18,14 @@ import torch
 from torch import Tensor, nn
 from tqdm.auto import tqdm
 
-from ...core import ClassSet, DepsegError, Picture, require
+from ...core import ClassSet, DepsegError, Picture
 from ...evaluation.metrics import score
 from ...io.files import digest
 from ...io.store import load_arrays, save_arrays
-from .examples import Examples, augment, hold_out
+from .examples import PREDICTED, Examples, augment, hold_out
 from .network import Network
 
-# %% ../../../nbs/methods/fitted/training.ipynb #fa9b0a0a
+# %% ../../../nbs/methods/fitted/training.ipynb #35a473c0
 @dataclass(frozen=True)
 class History:
     """How training went. It is empty for the methods that take no steps."""
@@ -33,31 +33,51 @@ class History:
     losses: list[float] = field(default_factory=list, repr=False)  # one for each step
     validation: list[list[float]] = field(default_factory=list)  # pairs of a step and the mIoU after it
     validation_videos: list[str] = field(default_factory=list)
+    predicted_labels: bool = False  # the labels were another model's predictions
+    same_video: bool = False  # the held-out frames are from a video that was learnt from
 
     @property
     def best(self) -> list[float] | None:
         """The step whose weights were kept and its mIoU, if there was validation. Of equals, the last."""
         return max(reversed(self.validation), key=lambda pair: pair[1], default=None)
 
+    @property
+    def measure(self) -> str:
+        """What the held-out score may be called."""
+        return "agreement with predictions" if self.predicted_labels else "validation mIoU"
+
+    def summary(self) -> str:
+        if self.best is None:
+            return f"Kept the last of {len(self.losses)} steps; no frames were held out to validate on"
+        step, miou = self.best
+        frames = "frames of the video that it learnt from" if self.same_video else "held-out videos"
+        kept = f"Kept step {step} of {len(self.losses)}"
+        if self.predicted_labels:
+            return f"{kept}, whose agreement with the run's predictions is {miou:.1f} mIoU on {frames}. {_NO_ACCURACY}"
+        return f"{kept}, with a validation mIoU of {miou:.1f} on {frames}"
+
     def curve(self) -> Picture:
-        """The loss, and the validation mIoU."""
-        figure = require("matplotlib.figure", "fit").Figure((6, 2.8), layout="constrained")
-        axes = figure.add_subplot(xlabel="step", ylabel="training loss", yscale="log")
+        """The loss, and the held-out score."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        canvas = FigureCanvasAgg(Figure((6, 2.8), layout="constrained"))
+        axes = canvas.figure.add_subplot(xlabel="step", ylabel="training loss", yscale="log")
         axes.plot(range(1, len(self.losses) + 1), self.losses, linewidth=0.8)
         if self.validation:
-            (right := axes.twinx()).plot(*zip(*self.validation), "o-", color="C1")
-            right.set_ylabel("validation mIoU", color="C1")
-        (canvas := require("matplotlib.backends.backend_agg", "fit").FigureCanvasAgg(figure)).draw()
+            right = axes.twinx()
+            right.plot(*zip(*self.validation), "o-", color="C1")
+            right.set_ylabel(self.measure, color="C1")
+        canvas.draw()
         return Picture(np.array(canvas.buffer_rgba())[..., :3])
+
+
+_NO_ACCURACY = "That is not accuracy: for that, evaluate it on labelled frames"
 
 # %% ../../../nbs/methods/fitted/training.ipynb #690e6fce
 def planned_steps(network: Network, frames: int) -> int:
     settings = network.settings
-    return settings.steps or round(network.effort * min(max(30 * frames / settings.batch, 600), 10_000))
-
-# %% ../../../nbs/methods/fitted/training.ipynb #d2642bfa
-def _rate(step: int, steps: int) -> float:
-    return min(1, 20 * (step + 1) / steps) * (1 + math.cos(math.pi * step / steps)) / 2
+    return settings.steps or round(network.relative_steps * min(max(30 * frames / settings.batch, 600), 10_000))
 
 # %% ../../../nbs/methods/fitted/training.ipynb #572c3cd7
 @contextmanager
@@ -68,40 +88,73 @@ def seeded(device: torch.device, *key: int) -> Iterator[np.random.Generator]:
         torch.manual_seed(int(random.integers(2**62)))
         yield random
 
-# %% ../../../nbs/methods/fitted/training.ipynb #aa781ca7
+# %% ../../../nbs/methods/fitted/training.ipynb #9fe45239
+@torch.no_grad()
+def _miou(network: Network, examples: Examples, frames: Sequence[int]) -> float:
+    def pairs() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        for at in range(0, len(frames), network.settings.batch):
+            pixels, labels = examples.batch(frames[at : at + network.settings.batch], network.runtime.device)
+            yield from zip(labels.cpu().numpy(), network.logits(pixels).max(1).indices.byte().cpu().numpy())
+
+    network.eval()
+    shown = examples.areas[list(frames)].sum(0).nonzero()[0].tolist()
+    scores = score(pairs(), ClassSet.unnamed(range(network.channels)), shown)
+    network.train()
+    return scores.miou
+
+# %% ../../../nbs/methods/fitted/training.ipynb #92fb4336
+def _new_history(examples: Examples, kept: Sequence[int], held: Sequence[int]) -> History:
+    learnt_videos = {examples.dataset[at].video for at in kept}
+    held_videos = {examples.dataset[at].video for at in held}
+    return History(
+        validation_videos=sorted(held_videos),
+        predicted_labels=examples.dataset.format == PREDICTED,
+        same_video=bool(learnt_videos & held_videos),
+    )
+
+# %% ../../../nbs/methods/fitted/training.ipynb #6bd82a75
 def to_arrays(tensors: Mapping[str, Tensor], prefix: str = "") -> dict[str, np.ndarray]:
     return {prefix + name: tensor.detach().to("cpu", copy=True).numpy() for name, tensor in tensors.items()}
 
-# %% ../../../nbs/methods/fitted/training.ipynb #423bafcb
+
 def to_tensors(arrays: Mapping[str, np.ndarray], prefix: str = "") -> dict[str, Tensor]:
     return {name.removeprefix(prefix): torch.tensor(a) for name, a in arrays.items() if name.startswith(prefix)}
 
 # %% ../../../nbs/methods/fitted/training.ipynb #da5f09f2
-class _Run:
+class _Trainer:
     """All that changes during training."""
 
-    def __init__(self, network: Network, examples: Examples) -> None:
+    def __init__(self, network: Network, examples: Examples, checkpoint: Path | None) -> None:
+        from transformers import get_cosine_schedule_with_warmup
+
         self.network, self.examples, self.settings = network, examples, network.settings
+        self.device = network.runtime.device
         self.kept, self.held = hold_out(examples, self.settings.held_out, self.settings.seed)
-        self.steps, self.device = planned_steps(network, len(self.kept)), network.runtime.device
-        self.optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-        self.history = History(validation_videos=sorted({examples.dataset[at].video for at in self.held}))
+        self.steps = planned_steps(network, len(self.kept))
+        peak = self.settings.learning_rate or network.learning_rate
+        parameters = {"params": list(network.parameters()), "initial_lr": peak}
+        self.optimiser = torch.optim.AdamW([parameters], peak, fused=True)
+        self.history = _new_history(examples, self.kept, self.held)
         self.best: dict[str, np.ndarray] = {}
         frames = [examples.contents, examples.dataset.classes.to_json(), self.kept, self.held]
-        self.key = digest(
-            [type(network).__name__, network.design, asdict(self.settings), network.runtime.describe(), frames]
-        )
+        fitted = [type(network).__name__, network.design, asdict(self.settings), network.runtime.describe()]
+        self.key = digest([*fitted, frames])
+        if checkpoint and checkpoint.exists():
+            self.resume(checkpoint)
+        last = len(self.history.losses) - 1
+        self.schedule = get_cosine_schedule_with_warmup(self.optimiser, self.steps // 20, self.steps, last_epoch=last)
 
     def step(self, number: int) -> Tensor:
         with seeded(self.device, self.settings.seed, number + 1) as random:
             chosen = random.choice(self.kept, min(self.settings.batch, len(self.kept)), replace=False)
-            batch = self.examples.batch(chosen, self.device)
-            loss = self.network.loss(*(augment(*batch, random) if self.network.augments else batch))
+            pixels, labels = self.examples.batch(chosen, self.device)
+            if self.network.augments:
+                pixels, labels = augment(pixels, labels)
+            loss = self.network.loss(pixels, labels)
             loss.backward()
         nn.utils.clip_grad_norm_(self.optimiser.param_groups[0]["params"], 1)
-        peak = self.settings.learning_rate or self.network.learning_rate
-        self.optimiser.param_groups[0]["lr"] = peak * _rate(number, self.steps)
         self.optimiser.step()
+        self.schedule.step()
         self.optimiser.zero_grad()
         return loss.detach()
 
@@ -122,58 +175,49 @@ class _Run:
                 raise DepsegError(
                     f"{path} is from a fit with other frames, settings or device: repeat that one, or delete it"
                 )
-            self.history = History(**header["history"])
+            self.history = replace(self.history, **header["history"])
             self.best = {name: array for name, array in arrays.items() if name.startswith("best/")}
             self.network.load_state_dict(to_tensors(arrays, "now/"))
             state = self.optimiser.state_dict()
             moments = {index: to_tensors(arrays, f"{index}/") for index in state["param_groups"][0]["params"]}
             self.optimiser.load_state_dict({**state, "state": {index: own for index, own in moments.items() if own}})
 
-# %% ../../../nbs/methods/fitted/training.ipynb #9fe45239
-@torch.no_grad()
-def _miou(network: Network, examples: Examples, frames: Sequence[int]) -> float:
-    def pairs() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for at in range(0, len(frames), network.settings.batch):
-            pixels, labels = examples.batch(frames[at : at + network.settings.batch], network.runtime.device)
-            yield from zip(labels.cpu().numpy(), network.logits(pixels).max(1).indices.byte().cpu().numpy())
+# %% ../../../nbs/methods/fitted/training.ipynb #560cd5ee
+def _read_losses(unread: list[Tensor], history: History, bar: tqdm) -> None:
+    history.losses.extend(torch.stack(unread).tolist())
+    unread.clear()
+    if not math.isfinite(history.losses[-1]):
+        step = len(history.losses)
+        raise DepsegError(f"The loss is not a number by step {step}: lower the learning rate, or use float32")
+    figures = {"loss": history.losses[-1]}
+    if history.best:
+        figures[history.measure] = history.best[1]
+    bar.set_postfix(figures, refresh=False)
 
-    network.eval()
-    shown = examples.areas[list(frames)].sum(0).nonzero()[0].tolist()  # or never predicting a rare class would pay
-    scores = score(pairs(), ClassSet.unnamed(range(network.channels)), shown)
-    network.train()
-    return scores.miou
-
-# %% ../../../nbs/methods/fitted/training.ipynb #7be8df21
+# %% ../../../nbs/methods/fitted/training.ipynb #000f4a04
 CHECKPOINT_SECONDS = 60
 
-# %% ../../../nbs/methods/fitted/training.ipynb #c856eae4
+
 def train(network: Network, examples: Examples, checkpoint: Path | None = None, progress: bool = False) -> History:
     """Train in place, and leave the best weights. `checkpoint` is written every minute, and resumed if it exists."""
-    run, saved, losses = _Run(network.train(), examples), time.monotonic(), []
-    if checkpoint and checkpoint.exists():
-        run.resume(checkpoint)
-    history = run.history
-    with tqdm(None, "Fitting", run.steps, initial=len(history.losses), unit="step", disable=not progress) as bar:
-        for done in range(len(history.losses) + 1, run.steps + 1):
-            losses.append(run.step(done - 1))
-            if run.held and 10 * done // run.steps > 10 * (done - 1) // run.steps:
-                run.validate(done)
-            due = checkpoint is not None and time.monotonic() - saved >= CHECKPOINT_SECONDS
-            if due or done % 10 == 0 or done == run.steps:
-                history.losses.extend(torch.stack(losses).tolist())
-                losses.clear()
-                if not math.isfinite(history.losses[-1]):
-                    raise DepsegError(
-                        f"The loss is not a number by step {done}: lower the learning rate, or use float32"
-                    )
-                bar.set_postfix(
-                    {"loss": history.losses[-1]} | ({"best mIoU": history.best[1]} if history.best else {}), False
-                )
+    trainer = _Trainer(network.train(), examples, checkpoint)
+    history, steps = trainer.history, trainer.steps
+    saved_at = time.monotonic()
+    unread: list[Tensor] = []
+    with tqdm(None, "Fitting", steps, initial=len(history.losses), unit="step", disable=not progress) as bar:
+        for done in range(len(history.losses) + 1, steps + 1):
+            unread.append(trainer.step(done - 1))
+            ends_a_tenth = 10 * done // steps > 10 * (done - 1) // steps
+            if trainer.held and ends_a_tenth:
+                trainer.validate(done)
+            due = checkpoint is not None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+            if due or done % 10 == 0 or done == steps:
+                _read_losses(unread, history, bar)
             if checkpoint and due:
-                run.save(checkpoint)
-                saved = time.monotonic()
+                trainer.save(checkpoint)
+                saved_at = time.monotonic()
             bar.update()
-    if run.best:
-        network.load_state_dict(to_tensors(run.best, "best/"))
-    network.eval().remembered.clear()
+    if trainer.best:
+        network.load_state_dict(to_tensors(trainer.best, "best/"))
+    network.eval().token_cache.clear()
     return history

@@ -15,10 +15,10 @@ from .network import Network
 from ...models.runtime import standardise
 from ...models.weights import locate, model_type
 
-# %% ../../../nbs/methods/fitted/unet.ipynb #2a8f7094
+# %% ../../../nbs/methods/fitted/unet.ipynb #3d28b372
 DEFAULT_RESNET = "timm/resnet34.a1_in1k"
 
-# %% ../../../nbs/methods/fitted/unet.ipynb #3d28b372
+
 def _convolutional_encoder(name: str, design: dict[str, str]) -> nn.Module:
     timm = require("timm", "fit")
     if "architecture" in design:
@@ -38,6 +38,8 @@ def _convolutional_encoder(name: str, design: dict[str, str]) -> nn.Module:
 # %% ../../../nbs/methods/fitted/unet.ipynb #1d59159d
 class Unet(Network):
     """An encoder and a decoder with skip connections."""
+
+    takes_backbone = True
 
     def build(self, extra: int = 0) -> None:
         """`extra` channels join the bottleneck."""
