@@ -5,23 +5,65 @@
 # %% auto #0
 __all__ = ['track']
 
-# %% ../../../nbs/apps/commands/track.ipynb #75c25510
+# %% ../../../nbs/apps/commands/track.ipynb #88be1fee
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
+from tqdm import tqdm
 from typer import Argument, Option
 
 from .options import listed
+from ...tracking.following import TrackSettings
 
-# %% ../../../nbs/apps/commands/track.ipynb #3b047ad6
+# %% ../../../nbs/apps/commands/track.ipynb #c964ceb3
+@contextmanager
+def _bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    with tqdm(desc=title, unit="frame", disable=None, delay=2) as bar:
+
+        def show(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        yield show
+
+# %% ../../../nbs/apps/commands/track.ipynb #ae27a806
 def track(
     run: Annotated[Path, Argument(metavar="RUN", help="The folder that `segment` wrote.")],
     instruments: Annotated[str, Option(metavar="CLASS,...", help="The parts or types of instruments.")],
+    overlay: Annotated[bool, Option("--overlay", help="Also draw ids and trails on the video.")] = False,
+    fps: Annotated[
+        float | None, Option(metavar="N", help="Follow numbered images, whose numbers count N frames a second.")
+    ] = TrackSettings.fps,
+    smoothing: Annotated[float, Option(metavar="SECONDS", help="The sigma for tips.")] = TrackSettings.smoothing,
+    gap: Annotated[float, Option(metavar="SECONDS", help="The longest absence within a track.")] = TrackSettings.gap,
+    min_seconds: Annotated[
+        float, Option(metavar="SECONDS", help="Shorter tracks are specks.")
+    ] = TrackSettings.min_seconds,
+    min_area: Annotated[
+        float, Option(metavar="SHARE", help="Of the view's width squared. Smaller pieces are specks.")
+    ] = TrackSettings.min_area,
+    idle_speed: Annotated[
+        float, Option(metavar="VIEWS", help="A slower tip is idle, in widths of the view a second.")
+    ] = TrackSettings.idle_speed,
+    camera: Annotated[
+        bool, Option(help="Read the frames too, for the field of view, the camera's motion and cuts.")
+    ] = TrackSettings.camera,
 ) -> None:
     """Follow each instrument, and measure how its tip moves.
 
     Example: depseg track run/ --instruments grasper,hook
     """
-    from depseg import track_instruments
+    from depseg.reports.tracks import draw_tracks
+    from depseg.tracking.runs import track_instruments
 
-    print(track_instruments(run, listed(instruments)))
+    times = {"smoothing": smoothing, "gap": gap, "min_seconds": min_seconds, "fps": fps}
+    with _bar("Tracking") as progress:
+        tracking = track_instruments(
+            run, listed(instruments), progress, min_area=min_area, idle_speed=idle_speed, camera=camera, **times
+        )
+    print(tracking)
+    with _bar("Drawing") as progress:
+        for note in draw_tracks(run, overlay, progress):
+            print(f"Note: {note}")
