@@ -69,8 +69,11 @@ def keep_results(run: Path, results: Path) -> Iterator[str]:
         new, target = pd.read_csv(path, dtype=str), results / path.name
         if "status" not in new:  # a published table with our figures beside it, which a page works out for itself
             continue
+        if not (new.status == "run").any():
+            yield f"{target}: left as it is, since no row was run"
+            continue
         old = pd.read_csv(target, dtype=str) if target.exists() else new
-        earlier = {tuple(line[identity]): line for _, line in old[old.status == "run"].iterrows()}
+        earlier = {tuple(line[identity]): line for _, line in old.iterrows()}
         lines = [
             line if line.status == "run" else earlier.get(tuple(line[identity]), line) for _, line in new.iterrows()
         ]
