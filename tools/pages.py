@@ -1,19 +1,92 @@
-"""Lay the notebooks out in `_proc/` for Quarto: titles become front matter, and tests and helpers fold away."""
+"""Lay the notebooks out in `_proc/` for Quarto: front matter, folded code, diagrams and the sidebar."""
 
 import json
 import re
 import shutil
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
+Cell = dict[str, Any]
 SOURCE, TARGET = Path("nbs"), Path("_proc")
 
+# Each group of layers runs from the top layer down. A folder's notebooks and subfolders are found on their own.
+GUIDES = {"tutorials": "Tutorials", "manual": "Manual", "experiments": "Experiments"}
+METHODS = {
+    "methods": "Methods",
+    "bank": "The bank",
+    "stages": "Stages",
+    "tracking": "Tracking",
+    "evaluation": "Evaluation",
+    "models": "Models",
+}
+PLUMBING = {
+    "apps": "Commands",
+    "studies": "Studies",
+    "widgets": "Widgets",
+    "runs": "Runs",
+    "reports": "Reports",
+    "io": "Files and data sets",
+}
+FIRST = ["index", "overview", "dense", "refined", "paper", "first-bank", "install", "your-data", "whole-operations"]
+LAST = ["mishaps", "contributing"]
 
-def shown(code: str, is_test: bool) -> str:
+
+def reading_order(folder: Path) -> list[Path]:
+    """A folder's notebooks: those in `FIRST`, then each after those that its module imports, then those in `LAST`."""
+    package = ".".join(["depseg", *folder.relative_to(SOURCE).parts])
+    imports = {}
+    for path in sorted(folder.glob("*.ipynb")):
+        sources = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+        exported = "\n".join(source for source in sources if source.startswith("#| export"))
+        imports[path.stem] = re.findall(rf"^from {package}\.(\w+) import", exported, re.MULTILINE)
+    middle = [name for name in TopologicalSorter(imports).static_order() if name not in FIRST + LAST]
+    return [folder / f"{name}.ipynb" for name in [*FIRST, *middle, *LAST] if name in imports]
+
+
+def section(folder: Path, title: str) -> dict[str, Any]:
+    contents: list[Any] = [path.relative_to(SOURCE).as_posix() for path in reading_order(folder)]
+    for below in sorted(folder.glob("[!._]*/")):
+        if any(below.rglob("*.ipynb")):
+            contents.append(section(below, below.name.capitalize()))
+    return {"section": title, "contents": contents}
+
+
+def sidebar() -> list[Any]:
+    guides, methods, plumbing = (
+        [section(SOURCE / name, title) for name, title in titles.items() if (SOURCE / name).is_dir()]
+        for titles in (GUIDES, METHODS, PLUMBING)
+    )
+    home = {"href": "index.ipynb", "text": "Home"}
+    return [home, *guides, "api.ipynb", "---", *methods, "---", *plumbing, "core.ipynb"]
+
+
+def folded(code: str, is_test: bool) -> str:
     """Public definitions stand open. Tests, imports and private helpers fold under their names."""
     private = re.match(r"(?:@.*\n)*(?:def |class )?(_\w+)", code)
-    label = "Tests" if is_test else "Imports" if code.startswith(("import ", "from ")) else private and private[1]
-    return f'#| code-fold: true\n#| code-summary: "`{label}`"\n{code}' if label else code
+    if is_test:
+        label = "Tests"
+    elif code.startswith(("import ", "from ")):
+        label = "Imports"
+    elif private:
+        label = private[1]
+    else:
+        return code
+    return f'#| code-fold: true\n#| code-summary: "`{label}`"\n{code}'
+
+
+def result_first(cells: list[Cell]) -> list[Cell]:
+    """A cell that shows a method's result without any code, to go under the introduction.
+
+    The result is the last picture, which the finished method drew, or else the last output.
+    """
+    examples = [cell for cell in cells if cell.get("outputs")]
+    pictures = [c for c in examples if any(k.startswith("image/") for o in c["outputs"] for k in o.get("data", {}))]
+    if not examples:
+        return []
+    source = ["#| echo: false\n", "result"]
+    return [{**(pictures or examples)[-1], "id": "result", "source": source}]
 
 
 def page(notebook: Path) -> str:
@@ -22,27 +95,33 @@ def page(notebook: Path) -> str:
     title, summary, text = re.split(r"\n\n> |\n\n|\Z", "".join(first["source"]) + "\n\n", maxsplit=2)
     front = json.dumps({"title": title.removeprefix("# "), "subtitle": summary.replace("\n> ", " ")})
     cells = [{"cell_type": "raw", "id": "front", "metadata": {}, "source": [f"---\n{front}\n---"]}]
-    for cell in [{**first, "source": text.splitlines(keepends=True)}, *rest]:
-        directive, _, code = (source := "".join(cell["source"])).partition("\n")
+    is_method = TARGET / "methods" in notebook.parents and notebook.stem != "overview"
+    for cell in [{**first, "source": [text]}, *(result_first(rest) if is_method else []), *rest]:
+        source = "".join(cell["source"])
+        directive, _, code = source.partition("\n")
         is_imports = all(re.match(r"(import|from) |\)|\s|$", line) for line in source.splitlines())
-        hidden = directive.startswith("#| default_exp") or (is_imports and notebook.parent.name != "tutorials")
-        if cell["cell_type"] == "code" and hidden:
+        is_guide = notebook.parent.name in ("tutorials", "manual")
+        if cell["cell_type"] == "markdown":
+            source = source.replace("```mermaid", "```{mermaid}")  # Quarto draws it with its own copy of Mermaid
+        elif directive.startswith("#| default_exp") or (is_imports and not is_guide):
             continue
-        if directive in ("#| export", "#| test"):
-            cell["source"] = shown(code, directive == "#| test").splitlines(keepends=True)
-        cells.append(cell)
+        elif directive in ("#| export", "#| test"):
+            source = folded(code, directive == "#| test")
+        cells.append({**cell, "source": source.splitlines(keepends=True)})
     return json.dumps({**document, "cells": cells})
 
 
 if __name__ == "__main__":
     shutil.rmtree(TARGET, ignore_errors=True)
     shutil.copytree(SOURCE, TARGET, ignore=shutil.ignore_patterns(".*"))
-    sidebar, faults = (SOURCE / "_quarto.yml").read_text(encoding="utf-8"), []
+    listing = json.dumps({"website": {"sidebar": {"contents": sidebar()}}})
+    (TARGET / "_sidebar.yml").write_text(listing, encoding="utf-8")
+    faults = []
     for path in TARGET.rglob("*.ipynb"):
-        name, content = path.relative_to(TARGET), path.read_text(encoding="utf-8")
-        links = re.findall(r"\]\(([\w./-]+\.ipynb)", content)
+        name = path.relative_to(TARGET).as_posix()
+        links = re.findall(r"\]\(([\w./-]+\.ipynb)", path.read_text(encoding="utf-8"))
         faults += [f"{name} links to {link}, which is missing" for link in links if not (path.parent / link).exists()]
-        if name.as_posix() not in sidebar and f"{name.parent.as_posix()}/*" not in sidebar:
-            faults.append(f"{name} is not in the sidebar of nbs/_quarto.yml")
+        if f'"{name}"' not in listing:
+            faults.append(f"{name} is in no layer: add its folder to tools/pages.py")
         path.write_text(page(path), encoding="utf-8")
     sys.exit("\n".join(faults) or None)

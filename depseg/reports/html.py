@@ -163,7 +163,7 @@ _TOP = """\
 <meta name="viewport" content="width=device-width"><title>{{ heading }}</title><style>{{ style }}</style></head>
 <body><h1>{{ heading }}</h1>
 <p><b>mIoU {{ evaluation.scores.miou|score }}</b>
-{% if interval %}(95% interval {{ interval[0]|score }} to {{ interval[1]|score }}){% endif %}
+{% if interval %}(95% interval {{ interval[0]|score }} to {{ interval[1]|score }}) {% endif %}
 with the pixels of {{ evaluation.pairs|length }} frames pooled.
 As a mean over patients: {{ evaluation.patients.text(0, -1) }}.</p>
 <ul>{% for note in notes %}<li>{{ note }}</li>{% endfor %}</ul>
