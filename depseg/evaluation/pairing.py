@@ -9,7 +9,7 @@ __all__ = ['NameIndex', 'Pairing', 'pair_frames']
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -169,12 +169,38 @@ def _expected_places(pairing: Pairing, found: Mapping[Sample, list[Place]]) -> d
     for source, samples in in_video.items():
         for series in _series(samples):
             known = {number: found[sample][0][1] or 0 for sample, number in series.items() if len(found[sample]) == 1}
-            frames = pairing.segmented[source]
-            ends = {max(series.values()): frames[-1], min(series.values()): frames[0]}
-            for sample, frame in zip(series, expected_frames(list(series.values()), known or ends)):
-                if len(found[sample]) > 1:
-                    expected[sample] = (source, frame)
+            numbers = list(series.values())
+            if known:
+                frames = expected_frames(numbers, known)
+            else:
+                segmented = pairing.segmented[source]
+                ends = {max(numbers): len(segmented) - 1, min(numbers): 0}
+                frames = [segmented[position] for position in expected_frames(numbers, ends)]
+            expected |= {sample: (source, frame) for sample, frame in zip(series, frames) if len(found[sample]) > 1}
     return expected
+
+# %% ../../nbs/evaluation/pairing.ipynb #4f4ac56f
+def _choices(
+    pairing: Pairing,
+    sample: Sample,
+    picture: Likeness,
+    fitting: list[Place],
+    expected: Place | None,
+    thumbnails: Thumbnails,
+) -> Iterator[tuple[int, Place]]:
+    """The places that a sample may take, each with a rank: the lower, the better."""
+    if expected and expected in fitting and expected not in pairing.free:
+        fitting = [expected]
+    for rank, place in enumerate(fitting):
+        source, number = place
+        if number is None:
+            named = source in pairing.images.find(sample.name)
+            if picture.differences(thumbnails.kept[place])[0] <= picture.tolerance / (2 if named else 4):
+                yield 0 if named else rank + 1, place
+        elif expected:
+            yield abs(number - (expected[1] or 0)), place
+        else:
+            yield rank, place
 
 # %% ../../nbs/evaluation/pairing.ipynb #18cf401a
 def _pair_by_search(
@@ -184,18 +210,11 @@ def _pair_by_search(
     found = search(pictures, places, thumbnails)
     expected = _expected_places(pairing, found)
     found |= look_around({sample: [place, *found[sample]] for sample, place in expected.items()}, pictures, thumbnails)
-    choices = []
-    for sample, fitting in found.items():
-        for rank, (source, number) in enumerate(fitting):
-            if number is None:
-                named = source in pairing.images.find(sample.name)
-                limit = pictures[sample].tolerance / (2 if named else 4)
-                if pictures[sample].differences(thumbnails.kept[source, None])[0] <= limit:
-                    choices.append((0 if named else rank + 1, sample, (source, number)))
-            elif sample in expected:
-                choices.append((abs(number - (expected[sample][1] or 0)), sample, (source, number)))
-            else:
-                choices.append((rank, sample, (source, number)))
+    choices = [
+        (rank, sample, place)
+        for sample, fitting in found.items()
+        for rank, place in _choices(pairing, sample, pictures[sample], fitting, expected.get(sample), thumbnails)
+    ]
     for _, sample, place in sorted(choices, key=lambda choice: choice[0]):
         pairing.add(sample, place)
     return {sample for _, sample, _ in choices}
