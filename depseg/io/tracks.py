@@ -13,18 +13,21 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
 
 from ..core import ClassSet, DepsegError
-from .predictions import Predictions
+
+if TYPE_CHECKING:
+    from depseg.io.predictions import Predictions
 
 # %% ../../nbs/io/tracks.ipynb #31c46d8d
 TRACKS_FILE, TRACKS_VERSION = "tracks.sqlite", 1
 TRACKS_SCHEMA = f"""
 PRAGMA user_version = {TRACKS_VERSION};
+CREATE TABLE settings (json TEXT);
 CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT);
 CREATE TABLE sequences (name TEXT PRIMARY KEY, height INT, width INT, start REAL, end REAL);
 CREATE TABLE frames (
@@ -82,9 +85,10 @@ class Tracks:
             raise DepsegError(f"{path} was written by a newer depseg: upgrade, or run `depseg track` again")
         self.classes = ClassSet({row["id"]: row["name"] for row in self.rows("SELECT * FROM classes")})
         self.class_ids = self.classes.ids  # of the instruments
+        self.settings: dict[str, Any] = json.loads(next(self.rows("SELECT json FROM settings"))[0])
 
     @classmethod
-    def of(cls, run: Predictions) -> "Tracks | None":
+    def of(cls, run: "Predictions") -> "Tracks | None":
         """None if the run has not been tracked, or its masks have changed since."""
         path = run.file(TRACKS_FILE)
         return None if path is None else cls(path)

@@ -8,7 +8,7 @@ __all__ = ['track_colour', 'with_tracks', 'track_overlay', 'plot_tracks', 'draw_
 # %% ../../nbs/reports/tracks.ipynb #58d9f6b1
 import os
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import count, groupby
 from pathlib import Path
 
 import cv2
@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ..core import PALETTE, DepsegError, Picture, clock, font
+from ..io.files import prefetch
 from ..io.predictions import Predictions
 from ..io.recording import VideoWriter
 from ..io.tracks import Tracks
@@ -45,7 +46,7 @@ def _name(tracks: Tracks, track: int, class_id: int) -> str:
 
 # %% ../../nbs/reports/tracks.ipynb #7b713afd
 def with_tracks(image: np.ndarray, tracks: Tracks, name: str, seconds: float = 2) -> np.ndarray:
-    """A copy of an RGB picture of the frame called `name`, with its instruments and the last `seconds` of their trails."""
+    """A copy of an RGB picture of the frame called `name`, with its instruments and `seconds` of their trails."""
     marked, line = np.array(image, order="C"), max(1, round(image.shape[1] / 450))
     trails = tracks.trails(name, seconds)
     for sighting in tracks.at(name):
@@ -111,9 +112,9 @@ def _presence(tracks: Tracks, sequence: str, start: float, end: float, width: in
 def _path(tracks: Tracks, track: int, title: str, size: tuple[int, int], width: int) -> Image.Image:
     scale = width / size[1]
     tile = np.full((max(24, round(size[0] * scale)), width, 3), 40, np.uint8)
-    [(count,)] = tracks.rows("SELECT count(*) FROM sightings WHERE track = ?", track)
+    [(total,)] = tracks.rows("SELECT count(*) FROM sightings WHERE track = ?", track)
     query = "SELECT interval, tip_x, tip_y FROM sightings WHERE track = ? AND frame_id % ? = 0 ORDER BY frame_id"
-    for _, rows in groupby(tracks.rows(query, track, 1 + count // 5000), lambda row: row["interval"]):
+    for _, rows in groupby(tracks.rows(query, track, 1 + total // 5000), lambda row: row["interval"]):
         points = np.rint(np.array([row[1:] for row in rows]) * scale * 16).astype(np.int32)
         cv2.polylines(tile, [points], False, track_colour(track), 1, cv2.LINE_AA, shift=4)
         cv2.circle(tile, points[0].tolist(), 40, (255, 255, 255), -1, cv2.LINE_AA, shift=4)

@@ -139,7 +139,8 @@ def find_rods(pieces: np.ndarray, most: int = 16) -> list[Rod]:
         centre, direction = _fit_line(points[same], radii[same], points[seed])
         rod = _grow(depth, centre, direction, radii[seed], piece, rods)
         rods.append(rod)
-        free = ~same | (rod.distance(points) > 1 + 0.25 * rod.radius)
+        margin = np.where(radii < 0.4 * rod.radius, 0.7, 0.25) * rod.radius  # thin spurs run into a cut end's corners
+        free = ~same | (rod.distance(points) > 1 + margin)
         free[seed] = False
         points, radii, owners = points[free], radii[free], owners[free]
     return rods

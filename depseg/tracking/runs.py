@@ -6,12 +6,13 @@
 __all__ = ['PICTURES', 'Tracking', 'track_instruments']
 
 # %% ../../nbs/tracking/runs.ipynb #22270a46
+import json
 import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,7 @@ class _Tracker:
         self.database = sqlite3.connect(path)
         self.database.executescript("PRAGMA journal_mode = OFF;" + TRACKS_SCHEMA + tables.RAW_SCHEMA)
         self.database.executemany("INSERT INTO classes VALUES (?, ?)", [(i, run.classes.names[i]) for i in class_ids])
+        self.database.execute("INSERT INTO settings VALUES (?)", (json.dumps(asdict(settings), default=float),))
         self.frames = 0
         self.instruments: list[dict[str, Any]] = []
 
