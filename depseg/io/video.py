@@ -180,5 +180,7 @@ class Player:
                 found, image = next(self._frames, (len(self.video), None))
                 self._next = found + 1
                 if image is not None:
-                    self._recent = dict([*self._recent.items(), (found, image)][-self.memory :])
+                    self._recent[found] = image
+                if len(self._recent) > self.memory:
+                    del self._recent[next(iter(self._recent))]  # the oldest
             return self._recent[number].copy() if number in self._recent else self.video.frame(number)
