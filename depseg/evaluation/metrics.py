@@ -41,7 +41,7 @@ def as_text(value: float) -> str:
     return "absent" if np.isnan(value) else f"{value:.1f}"
 
 
-def as_number(value: float) -> float | None:
+def as_number(value: float | np.ndarray) -> float | None:
     """A score for JSON and CSV files."""
     return None if np.isnan(value) else round(float(value), 4)
 

@@ -226,7 +226,8 @@ def _pair_by_likeness(pairing: Pairing, pictures: Mapping[Sample, Likeness], pro
     named_images = [name for sample in pictures for name in pairing.images.find(sample.name)]
     if any(record.frame is None for record in pairing.pairs.values()):
         images = sorted(set(images) & set(named_images))
-    readable = _readable(pairing, [*pairing.segmented, *images], map(pairing.named_video, pictures))
+    needed = set(map(pairing.named_video, pictures)) - {record.source for record in pairing.pairs.values()}
+    readable = _readable(pairing, [*pairing.segmented, *images], needed)
     placed = _pair_by_number(pairing, pictures, readable & pairing.segmented.keys(), thumbnails)
     left = {sample: picture for sample, picture in pictures.items() if sample not in placed}
     settled = set(map(pairing.named_video, [*pairing.pairs, *placed])) - set(map(pairing.named_video, left))
@@ -236,7 +237,10 @@ def _pair_by_likeness(pairing: Pairing, pictures: Mapping[Sample, Likeness], pro
             tqdm.write(f"Looking for {len(left):,} labelled frames among {len(places):,} segmented ones", sys.stderr)
         placed |= _pair_by_search(pairing, left, places, thumbnails)
     if paired := len(placed & pairing.pairs.keys()):
-        pairing.notes.append(f"{paired} frames were paired by likeness, since their pixels differ slightly")
+        pairing.notes.append(
+            f"{paired} frames were paired by likeness, since their pixels differ slightly. "
+            "If the bank holds these labelled frames, they flatter the scores and are not counted above"
+        )
     if len(placed) > paired:
         pairing.notes.append(f"{len(placed) - paired} labelled frames are in the inputs, but were not segmented")
 

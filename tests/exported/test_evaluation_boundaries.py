@@ -5,8 +5,8 @@ import pytest
 
 from depseg.core import IGNORE
 from depseg.evaluation.boundaries import boundary_scores
-from depseg.evaluation.splits import open_protocol
 from depseg.io.phantom import phantom
+from depseg.io.readers import open_dataset
 
 
 def test_boundary_scores_by_hand():
@@ -56,6 +56,5 @@ def test_monai_agrees_on_the_phantom():
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_monai_agrees_on_real_masks(real_data):
-    _, test, _ = open_protocol(real_data, "videos")
-    for index in (0, 40):
-        check_against_monai(test[index].labels(), test[index + 1].labels())
+    dataset = open_dataset(real_data / "endoscapes")
+    check_against_monai(dataset[0].labels(), dataset[1].labels())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from depseg.core import IGNORE, ClassSet
 from depseg.evaluation.metrics import miou_interval, score
+from depseg.io.readers import open_dataset
 
 
 def test_scores_by_hand():
@@ -27,6 +28,19 @@ def test_pooled_iou_is_symmetric_and_blind_to_frame_borders(pixels, cut):
     (truth, predicted), classes = np.array(pixels).T, ClassSet.unnamed(range(3))
     split = [(predicted[:cut], truth[:cut]), (predicted[cut:], truth[cut:])]
     assert score([(truth, predicted)], classes).miou == pytest.approx(score(split, classes).miou)
+
+
+def test_scikit_learn_agrees_on_real_masks(real_data):
+    metrics = pytest.importorskip("sklearn.metrics")
+    dataset = open_dataset(real_data / "endoscapes")
+    truth, predicted = (dataset[index].labels()[::2, ::2] for index in (0, 1))
+    counted = truth != IGNORE
+    options = {"labels": dataset.classes.ids, "average": None, "zero_division": 0}
+    columns = score([(truth, predicted)], dataset.classes).columns
+    for key, outside in [("iou", metrics.jaccard_score), ("dice", metrics.f1_score)]:
+        expected = 100 * outside(truth[counted], predicted[counted], **options)
+        assert expected.any()
+        np.testing.assert_allclose(np.nan_to_num(columns[key]), expected)
 
 
 def test_more_frames_of_the_same_videos_do_not_narrow_the_interval():
