@@ -73,7 +73,8 @@ def _starts_elsewhere(rod: Rod, group: _Group, width: int) -> bool:
     [distance], ([along], [across]) = group.distance(base), first.coordinates(base)
     if along < first.length / 2:
         distance = min(distance, abs(across) - first.radii.max())
-    return distance > rod.radius + 0.03 * width
+    leads_to_it = not group.enters and math.dist(rod.ends[1], first.start) < rod.radius + 0.03 * width
+    return distance > rod.radius + 0.03 * width and not leads_to_it
 
 # %% ../../nbs/tracking/instances.ipynb #8dc204a3
 def _opposes(part: _Part, group: _Group, width: int) -> bool:
@@ -226,7 +227,7 @@ def find_instances(
     """
     smallest = min_area * view.width**2
     pieces = find_pieces(cv2.LUT(labels, is_instrument.view(np.uint8)), largest_hole=0.003 * view.width**2)
-    parts = [_part(rod, view, smallest) for rod in find_rods(pieces)]
+    parts = [_part(rod, view, smallest) for rod in find_rods(pieces, view)]
     groups = _group(parts, (pieces > 0).view(np.uint8), view.width)
     groups = [group for group in groups if _is_instrument(group, view.width, smallest)]
     regions, instances = _share_out(pieces, groups), []

@@ -58,11 +58,11 @@ class Linker:
         matches = []
         for track in self.open:
             track.carried = np.full(2, np.nan) if motion is None else motion[:, :2] @ track.carried + motion[:, 2]
-            missing, age = min(time - track.time, 1), min(track.time - track.start, 1)
+            missing, steady = min(time - track.time, 1), track.time - track.start >= 0.5
             for index, instance in enumerate(instances):
                 cost = match_cost(track, instance, width)
                 if cost < 0.3 + 0.35 * math.sqrt(missing):
-                    matches.append((cost + 0.1 * missing + 0.1 * (1 - age), index, track))
+                    matches.append((cost + 0.1 * missing + (0 if steady else 0.5), index, track))
         linked: dict[int, Track] = {}
         for _, index, track in sorted(matches, key=lambda match: match[0]):
             if index not in linked and track not in linked.values():

@@ -13,7 +13,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from .view import depth_within
+from .view import View, depth_within
 
 # %% ../../nbs/tracking/rods.ipynb #6bd3e01c
 def find_pieces(mask: np.ndarray, largest_hole: float) -> np.ndarray:
@@ -26,12 +26,16 @@ def find_pieces(mask: np.ndarray, largest_hole: float) -> np.ndarray:
             cv2.fillPoly(mask, [outline], 1)
     return cv2.connectedComponents(mask)[1]
 
-# %% ../../nbs/tracking/rods.ipynb #fe15dd33
-def find_ridge(depth: np.ndarray) -> np.ndarray:
+# %% ../../nbs/tracking/rods.ipynb #4adb781f
+def find_ridge(depth: np.ndarray, pieces: np.ndarray, view: View) -> np.ndarray:
     """(N, 2) the x and y of the cells on the ridges of an (h, w) depth."""
-    ridge = (depth > 1.3) & (cv2.dilate(depth, None) - depth < 0.5)
-    cells = cv2.findNonZero(ridge.view(np.uint8))
-    return np.zeros((0, 2), int) if cells is None else cells.reshape(-1, 2)
+    found = cv2.findNonZero(((depth > 1.3) & (cv2.dilate(depth, None) - depth < 0.5)).view(np.uint8))
+    if found is None:
+        return np.zeros((0, 2), int)
+    x, y = found.reshape(-1, 2).T
+    clear, owners = view.depth[y, x] > depth[y, x] + 1.5, pieces[y, x]
+    mostly_cut = np.bincount(owners, clear) < 0.25 * np.bincount(owners)
+    return found.reshape(-1, 2)[clear | mostly_cut[owners]]
 
 # %% ../../nbs/tracking/rods.ipynb #13b8c91b
 @dataclass(frozen=True, eq=False)
@@ -80,7 +84,7 @@ _NORMALS = np.column_stack([-np.sin(_ANGLES), np.cos(_ANGLES)])
 
 
 def _votes(across: np.ndarray, radii: np.ndarray) -> np.ndarray:
-    return np.maximum(1 - (across / (0.5 * radii + 0.5)) ** 2, 1e-9) * radii
+    return np.maximum(1 - (across / (0.5 * radii + 0.5)) ** 2, 1e-9)
 
 
 def _fit_line(points: np.ndarray, radii: np.ndarray, seed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -127,10 +131,10 @@ def _grow(
     return Rod(centre - back * direction, direction, depths[far - back : far + ahead + 1], piece)
 
 # %% ../../nbs/tracking/rods.ipynb #8be8f4f2
-def find_rods(pieces: np.ndarray, most: int = 16) -> list[Rod]:
+def find_rods(pieces: np.ndarray, view: View, most: int = 16) -> list[Rod]:
     """The rods in the (h, w) result of `find_pieces`, thickest first."""
     depth = depth_within((pieces > 0).view(np.uint8))
-    cells = find_ridge(depth)
+    cells = find_ridge(depth, pieces, view)
     points, radii, owners = cells.astype(float), depth[cells[:, 1], cells[:, 0]], pieces[cells[:, 1], cells[:, 0]]
     rods: list[Rod] = []
     while len(points) and len(rods) < most:
@@ -139,8 +143,7 @@ def find_rods(pieces: np.ndarray, most: int = 16) -> list[Rod]:
         centre, direction = _fit_line(points[same], radii[same], points[seed])
         rod = _grow(depth, centre, direction, radii[seed], piece, rods)
         rods.append(rod)
-        margin = np.where(radii < 0.4 * rod.radius, 0.7, 0.25) * rod.radius  # thin spurs run into a cut end's corners
-        free = ~same | (rod.distance(points) > 1 + margin)
+        free = ~same | (rod.distance(points) > 1 + 0.25 * rod.radius)
         free[seed] = False
         points, radii, owners = points[free], radii[free], owners[free]
     return rods

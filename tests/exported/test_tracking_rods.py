@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from depseg.tracking.rods import find_pieces, find_rods
+from depseg.tracking.rods import (
+    find_pieces,
+    find_rods,
+)
+from depseg.tracking.view import View
+
+
+def rods_in(mask):
+    return find_rods(find_pieces(mask, 10), View(np.ones_like(mask)))
 
 
 def bar(start, end, radius):
@@ -16,14 +24,19 @@ def bar(start, end, radius):
 @given(st.floats(0, np.pi), st.integers(3, 15))
 def test_a_bar_is_one_rod_at_any_angle(angle, radius):
     direction = np.array([np.cos(angle), np.sin(angle)])
-    [rod] = find_rods(find_pieces(bar(*np.int32([100 - 70 * direction, 100 + 70 * direction]), radius), 10))
+    [rod] = rods_in(bar(*np.int32([100 - 70 * direction, 100 + 70 * direction]), radius))
     assert abs(rod.direction @ direction) > 0.999
     assert rod.radius == pytest.approx(radius, abs=1.5)
     assert rod.length == pytest.approx(140 + 2 * radius, abs=5)
 
 
+def test_the_rim_does_not_bend_a_thick_rod():
+    [rod] = rods_in(bar((-60, 170), (120, 80), 25))
+    assert abs(rod.direction @ (2, -1)) / 5**0.5 > 0.999
+
+
 def test_a_rod_ends_at_a_waist():
     mask = bar((10, 100), (80, 100), 12) | bar((80, 100), (120, 100), 3) | bar((120, 100), (190, 100), 9)
-    left, right = find_rods(find_pieces(mask, 10))
+    left, right = rods_in(mask)
     assert 85 < left.ends[:, 0].max() < right.ends[:, 0].min() < 115
-    assert find_rods(find_pieces(np.zeros((1, 1), np.uint8), 10)) == []
+    assert rods_in(np.zeros((1, 1), np.uint8)) == []
