@@ -31,7 +31,7 @@ def _part(rod: Rod, view: View, min_area: float) -> _Part:
     if ahead < behind:
         rod, behind = rod.reversed(), ahead
     on_rim = read_at(view.depth, rod.ends).min() < rod.radii[0] + 2
-    enters = rod.area > min_area and (on_rim or behind < 0.06 * view.width)
+    enters = rod.area > min_area and (on_rim or behind < 0.06 * view.width + 2 * rod.radii[0])
     long = rod.length > max(0.2 * view.width, 5 * rod.radius, 1.5 * behind)
     return _Part(rod, behind, bool(enters), bool(enters or long))
 
@@ -93,7 +93,7 @@ def _join_cost(part: _Part, group: _Group, solid: np.ndarray, width: int) -> flo
     stray = _stray(smaller, larger, solid, width)
     if stray <= 1:
         return math.inf if _opposes(part, group, width) else stray
-    if rod.length > max(0.3 * width, 10 * rod.radius) or (part.alone and _starts_elsewhere(rod, group, width)):
+    if rod.length > max(0.35 * width, 12 * rod.radius) or (part.alone and _starts_elsewhere(rod, group, width)):
         return math.inf
     distance = group.distance(rod.ends).min() - rod.radius
     connected = any(other.rod.piece == rod.piece for other in group.parts)

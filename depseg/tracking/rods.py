@@ -78,28 +78,34 @@ class Rod:
         nearest = np.minimum(np.maximum(along, 0), self.length)
         return np.sqrt((along - nearest) ** 2 + across**2) - self.radii[nearest.astype(int)]
 
-# %% ../../nbs/tracking/rods.ipynb #9aad5e9f
-_ANGLES = np.linspace(0, np.pi, 60, endpoint=False)
-_NORMALS = np.column_stack([-np.sin(_ANGLES), np.cos(_ANGLES)])
+# %% ../../nbs/tracking/rods.ipynb #371d5b0c
+def _best_angle(depth: np.ndarray, seed: np.ndarray) -> tuple[float, int, int]:
+    """The angle of the best line through `seed`, and how far the mask reaches behind and ahead."""
+    far, flags = max(depth.shape), cv2.INTER_NEAREST | cv2.WARP_FILL_OUTLIERS
+    rays = cv2.warpPolar(depth, (far // 3 + 1, 120), seed.tolist(), 3 * (far // 3 + 1), flags)  # a sample every 3 cells
+    rays[:, -1] = 0
+    lengths = np.argmax(rays == 0, axis=1)
+    totals = rays.cumsum(axis=1)[np.arange(120), lengths]
+    best = int((totals[:60] + totals[60:]).argmax())
+    return best * math.pi / 60, 3 * lengths[best + 60], 3 * lengths[best]
 
-
-def _votes(across: np.ndarray, radii: np.ndarray) -> np.ndarray:
-    return np.maximum(1 - (across / (0.5 * radii + 0.5)) ** 2, 1e-9)
-
-
-def _fit_line(points: np.ndarray, radii: np.ndarray, seed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+# %% ../../nbs/tracking/rods.ipynb #e3b71757
+def _fit_line(depth: np.ndarray, points: np.ndarray, radii: np.ndarray, seed: np.ndarray) -> np.ndarray:
     """The best line through (N, 2) ridge cells near `seed`: its point nearest to that, and its direction."""
-    some = slice(None, None, 1 + len(points) // 100)
-    best = _votes(_NORMALS @ (points[some] - seed).T, radii[some]).sum(axis=1).argmax()
-    centre, normal = seed, _NORMALS[best]
+    angle, behind, ahead = _best_angle(depth, seed)
+    along = (points - seed) @ (math.cos(angle), math.sin(angle))
+    within = (along >= -behind) & (along <= ahead)
+    centre, points, tolerance = seed, points[within], 0.5 * radii[within] + 0.5
     for _ in range(2):
-        weights = _votes((points - centre) @ normal, radii)
+        across = (points - centre) @ (-math.sin(angle), math.cos(angle))
+        weights = np.maximum(1 - (across / tolerance) ** 2, 1e-9)
         centre = weights @ points / weights.sum()
         offsets = points - centre
         (xx, xy), (_, yy) = ((offsets.T * weights) @ offsets).tolist()
-        angle = math.atan2(2 * xy, xx - yy) / 2
-        normal = np.array([-math.sin(angle), math.cos(angle)])
-    return seed - (seed - centre) @ normal * normal, np.array([math.cos(angle), math.sin(angle)])
+        if xx + yy > 4 * weights.sum():  # a few cells in a heap have no direction
+            angle = math.atan2(2 * xy, xx - yy) / 2
+    direction = np.array([math.cos(angle), math.sin(angle)])
+    return np.array([centre + (seed - centre) @ direction * direction, direction])
 
 # %% ../../nbs/tracking/rods.ipynb #0f4fb364
 def _reach(depths: np.ndarray, beside: np.ndarray) -> int:
@@ -140,7 +146,7 @@ def find_rods(pieces: np.ndarray, view: View, most: int = 16) -> list[Rod]:
     while len(points) and len(rods) < most:
         seed = radii.argmax()
         piece, same = int(owners[seed]), owners == owners[seed]
-        centre, direction = _fit_line(points[same], radii[same], points[seed])
+        centre, direction = _fit_line(depth, points[same], radii[same], points[seed])
         rod = _grow(depth, centre, direction, radii[seed], piece, rods)
         rods.append(rod)
         free = ~same | (rod.distance(points) > 1 + 0.25 * rod.radius)

@@ -7,12 +7,15 @@ __all__ = ['PICTURES', 'Tracking', 'track_instruments']
 
 # %% ../../nbs/tracking/runs.ipynb #22270a46
 import json
+import math
 import os
 import sqlite3
+import statistics
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -69,79 +72,110 @@ def _decoded(
             labels = run.labels(moment.record)
             yield moment, labels, image if image is not None and image.shape[:2] == labels.shape else None
 
-# %% ../../nbs/tracking/runs.ipynb #3ac42fbf
+# %% ../../nbs/tracking/runs.ipynb #24468b2b
 @dataclass(frozen=True)
-class _Pass:
-    types: dict[int, int]  # the class id of each raw track
-    step: float  # the usual seconds between two frames, or 0 for a single one
-    seconds: float  # of the whole sequence
-    size: tuple[int, ...]
+class _Job:
+    run: Predictions
+    class_ids: list[int]
+    settings: TrackSettings
+    database: sqlite3.Connection
+    frame_ids: Iterator[int]
 
-
-class _Tracker:
-    def __init__(self, run: Predictions, class_ids: list[int], settings: TrackSettings, path: Path) -> None:
-        self.run, self.class_ids, self.settings = run, class_ids, settings
-        self.database = sqlite3.connect(path)
+    def begin(self) -> None:
         self.database.executescript("PRAGMA journal_mode = OFF;" + TRACKS_SCHEMA + tables.RAW_SCHEMA)
-        self.database.executemany("INSERT INTO classes VALUES (?, ?)", [(i, run.classes.names[i]) for i in class_ids])
-        self.database.execute("INSERT INTO settings VALUES (?)", (json.dumps(asdict(settings), default=float),))
-        self.frames = 0
-        self.instruments: list[dict[str, Any]] = []
+        self.insert("settings", json.dumps(asdict(self.settings), default=float))
+        for class_id in self.class_ids:
+            self.insert("classes", class_id, self.run.classes.names[class_id])
 
-    def follow(self, sequence: Sequence, on_frame: Callable[[int], None]) -> _Pass:
-        follower, steps, types = Follower(self.class_ids, self.settings), Counter[float](), {}
-        start, last, size = None, 0.0, (0, 0)
-        decoded = _decoded(self.run, sequence, self.settings.camera)
-        for moment, labels, image in prefetch(decoded, 2) if sequence.is_video else decoded:
-            time, record = moment.time or 0, moment.record
-            if start is None:
-                start = time
-            elif time > last:
-                steps[round(time - last, 4)] += 1
-            last, self.frames = time, self.frames + 1
-            if record.hidden:
-                follower.interrupt()
-            if labels is not None:
-                seen, regions, width = follower.follow(time, labels, image)
-                size, encoded = labels.shape, cv2.imencode(".png", regions)[1].tobytes() if seen else None
-                row = self.frames, record.name, sequence.name, record.source, moment.frame, moment.time, width, encoded
-                self.database.execute("INSERT INTO frames VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-                for each in seen:
-                    tables.add_raw(self.database, self.frames, each)
-                    types[each.track] = each.class_id
-            on_frame(self.frames)
-        step = max(steps, key=steps.__getitem__, default=0)
-        if start is not None and size != (0, 0):
-            row = sequence.name, *size, start, last + step
-            self.database.execute("INSERT OR REPLACE INTO sequences VALUES (?, ?, ?, ?, ?)", row)
-        return _Pass(types, step, last + step - (start or 0), size)
+    def insert(self, table: str, *row: Any) -> None:
+        self.database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
-    def finish(self, sequence: Sequence, found: _Pass) -> None:
-        """Store the tracks that are not specks, numbered in the order in which they came into view."""
-        settings = self.settings
-        for raw_number, class_id in sorted(found.types.items()):
-            raw = tables.read_raw(self.database, raw_number)
-            if tables.is_speck(raw, found.step, min(settings.min_seconds, found.seconds / 2), settings.min_area):
-                continue
-            done, number = tables.finish(raw, settings), len(self.instruments) + 1
-            done.tips.clip(0, np.subtract(found.size[::-1], 1), out=done.tips)
-            spans = [[raw.times[part][0], raw.times[part][-1] + found.step] for part in done.intervals if found.step]
-            tables.store_sightings(self.database, raw_number, number, raw, done)
-            tables.store_track(self.database, number, sequence.name, class_id, spans)
-            row = {"source": sequence.name, "track": number, "class": self.run.classes.names[class_id]}
-            self.instruments.append(row | tables.measures_of(raw, done, spans))
-        self.database.execute("DELETE FROM raw")
+# %% ../../nbs/tracking/runs.ipynb #3df85285
+@dataclass
+class _Pass:
+    types: dict[int, int] = field(default_factory=dict)  # the class id of each raw track
+    size: tuple[int, ...] = (0, 0)
+    start: float = math.inf
+    last: float = math.inf
+    steps: Counter[float] = field(default_factory=Counter)
+
+    def tick(self, time: float) -> None:
+        if time > self.last:
+            self.steps[round(time - self.last, 6)] += 1
+        self.start, self.last = min(self.start, time), time
+
+    @property
+    def step(self) -> float:
+        """0 for a single frame."""
+        return statistics.median_low(self.steps.elements()) if self.steps else 0
+
+# %% ../../nbs/tracking/runs.ipynb #6e51ef20
+def _follow(job: _Job, sequence: Sequence, on_frame: Callable[[int], None]) -> _Pass:
+    follower, found = Follower(job.class_ids, job.settings), _Pass()
+    decoded = _decoded(job.run, sequence, job.settings.camera)
+    for moment, labels, image in prefetch(decoded, 4) if sequence.is_video else decoded:
+        frame_id, record = next(job.frame_ids), moment.record
+        found.tick(moment.time or 0)
+        if record.hidden:
+            follower.interrupt()
+        if labels is not None:
+            seen, regions, width = follower.follow(moment.time or 0, labels, image)
+            found.size, encoded = labels.shape, cv2.imencode(".png", regions)[1].tobytes() if seen else None
+            place = record.name, sequence.name, record.source, moment.frame, moment.time
+            job.insert("frames", frame_id, *place, width, encoded)
+            for each in seen:
+                tables.add_raw(job.database, frame_id, each)
+                found.types[each.track] = each.class_id
+        on_frame(frame_id)
+    return found
+
+# %% ../../nbs/tracking/runs.ipynb #a2873487
+def _finish(job: _Job, sequence: Sequence, found: _Pass, numbers: Iterator[int]) -> Iterator[dict[str, Any]]:
+    """Store a sequence's tracks, and yield their rows for `instruments.csv`."""
+    step, settings = found.step, job.settings
+    if any(found.size):
+        job.insert("sequences", sequence.name, *found.size, found.start, found.last + step)
+    min_seconds = min(settings.min_seconds, (found.last + step - found.start) / 2)
+    for raw_number, class_id in sorted(found.types.items()):
+        raw = tables.read_raw(job.database, raw_number)
+        if tables.is_speck(raw, step, min_seconds, settings.min_area):
+            continue
+        done, number = tables.finish(raw, settings), next(numbers)
+        done.tips.clip(0, np.subtract(found.size[::-1], 1), out=done.tips)
+        spans = [[raw.times[part][0], raw.times[part][-1] + step] for part in done.intervals] if step else []
+        tables.store_sightings(job.database, raw_number, number, raw, done)
+        job.insert("tracks", number, sequence.name, class_id, json.dumps(spans))
+        row = {"source": sequence.name, "track": number, "class": job.run.classes.names[class_id]}
+        yield row | tables.measures_of(raw, done, spans)
+    job.database.execute("DELETE FROM raw")
+
+# %% ../../nbs/tracking/runs.ipynb #8b5188e6
+def _track(job: _Job, progress: Callable[[int, int], None] | None) -> list[dict[str, Any]]:
+    total = sum(1 for _ in job.run) if progress else 0
+
+    def on_frame(done: int) -> None:
+        if progress:
+            progress(done, total)
+
+    job.begin()
+    rows, numbers = list[dict[str, Any]](), count(1)
+    for sequence in sequences_of(job.run, job.settings.fps):
+        rows += _finish(job, sequence, _follow(job, sequence, on_frame), numbers)
+    job.database.commit()
+    return rows
 
 # %% ../../nbs/tracking/runs.ipynb #e503869e
-def _notes(run: Predictions, settings: TrackSettings, instruments: list[dict[str, Any]]) -> Iterator[str]:
-    if not instruments:
+def _notes(run: Predictions, settings: TrackSettings, rows: list[dict[str, Any]]) -> Iterator[str]:
+    if not rows:
         yield "No instrument was found in the masks of those classes"
     images = [name for name, source in run.sources.items() if not source.is_video]
     if len(images) > 1 and settings.fps is None:
         yield f"{len(images)} images were each taken alone. If they are numbered frames of a video, give --fps"
+    if settings.fps and not images:
+        yield "--fps is for numbered images, and changes nothing here: a video has its own times"
     gone = [name for name in run.sources if settings.camera and not run.available(name)]
     if gone:
-        yield f"The input has moved or changed, so the camera's motion is not known in {abbreviate(gone)}"
+        yield f"Tracked from the masks alone, since the input has moved or changed: {abbreviate(gone)}"
 
 # %% ../../nbs/tracking/runs.ipynb #94650303
 PICTURES = "track-pictures"  # the name under which a run keeps them
@@ -158,24 +192,19 @@ def track_instruments(
     `instruments` are the classes that are parts or types of instruments. `progress` is given the frames that are done,
     and their total. `settings` are those of `TrackSettings`, such as `smoothing=0.3`.
     """
-    run, chosen = Predictions(run.folder if isinstance(run, Predictions) else run), TrackSettings(**settings)
-    class_ids = sorted(
-        {run.classes.id_of(name) for name in ([instruments] if isinstance(instruments, str) else instruments)}
-    )
-    if not class_ids:
-        raise DepsegError(f"Name the classes of the instruments, from: {', '.join(run.classes.names.values())}")
-    total = sum(1 for _ in run) if progress else 0
-    with run.writing("tracks") as piece:
-        paths = [piece.path(name) for name in ("tracks.csv", "instruments.csv", TRACKS_FILE)]
-        tracker = _Tracker(Predictions(run.folder), class_ids, chosen, paths[2])
-        with closing(tracker.database) as database:
-            for sequence in sequences_of(tracker.run, chosen.fps):
-                tracker.finish(sequence, tracker.follow(sequence, lambda done: progress and progress(done, total)))
-            database.commit()
-            tables.write_sightings(database, paths[0])
-        header = ["source", "track", "class", *tables.MEASURES]
-        tables.write_rows(paths[1], header, (row.values() for row in tracker.instruments))
+    folder, chosen = run.folder if isinstance(run, Predictions) else Path(run), TrackSettings(**settings)
+    names = [instruments] if isinstance(instruments, str) else list(instruments)
+    with Predictions(folder).writing("tracks") as piece:
+        run = Predictions(folder)  # as it is now that nothing else can change it
+        class_ids = sorted({run.classes.id_of(name) for name in names})
+        if not class_ids:
+            raise DepsegError(f"Name the classes of the instruments, from: {', '.join(run.classes.names.values())}")
+        tracks_file, instruments_file = piece.path("tracks.csv"), piece.path("instruments.csv")
+        with closing(sqlite3.connect(piece.path(TRACKS_FILE))) as database:
+            rows = _track(_Job(run, class_ids, chosen, database, count(1)), progress)
+            tables.write_sightings(database, tracks_file)
+        tables.write_rows(instruments_file, ["source", "track", "class", *tables.MEASURES], map(dict.values, rows))
     with run.writing(PICTURES):
         pass
-    notes = [*_notes(tracker.run, chosen, tracker.instruments), *piece.notes]
-    return Tracking(run.folder / paths[0].name, run.folder / paths[1].name, tracker.instruments, notes)
+    notes = [*_notes(run, chosen, rows), *piece.notes]
+    return Tracking(folder / tracks_file.name, folder / instruments_file.name, rows, notes)

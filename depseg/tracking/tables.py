@@ -4,11 +4,10 @@
 
 # %% auto #0
 __all__ = ['RAW_SCHEMA', 'MEASURES', 'add_raw', 'RawTrack', 'read_raw', 'is_speck', 'Finished', 'finish', 'measures_of',
-           'store_sightings', 'store_track', 'write_rows', 'write_sightings']
+           'store_sightings', 'write_rows', 'write_sightings']
 
 # %% ../../nbs/tracking/tables.ipynb #c927a0af
 import csv
-import json
 import math
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -137,10 +136,6 @@ def store_sightings(database: sqlite3.Connection, raw_number: int, number: int, 
     for index, interval in enumerate(done.intervals, 1):
         rows = zip(done.tips[interval], done.confidence[interval], raw.frames[interval])
         database.executemany(query, ((number, x, y, sure, index, raw_number, int(at)) for (x, y), sure, at in rows))
-
-
-def store_track(database: sqlite3.Connection, number: int, sequence: str, class_id: int, spans: list[Any]) -> None:
-    database.execute("INSERT INTO tracks VALUES (?, ?, ?, ?)", (number, sequence, class_id, json.dumps(spans)))
 
 # %% ../../nbs/tracking/tables.ipynb #12354e87
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:

@@ -6,10 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from depseg.tracking.rods import (
-    find_pieces,
-    find_rods,
-)
+from depseg.tracking.rods import find_pieces, find_rods
 from depseg.tracking.view import View
 
 
