@@ -26,6 +26,13 @@ if TYPE_CHECKING:
     from depseg.widgets.reviewer.widget import Reviewer as Reviewer
 
 _HOMES = {
+    "overrule": "runs.hiding",
+    "Selection": "runs.request",
+    "load_segmenter": "methods.loading",
+    "learning_curve": "methods.curve",
+    "curve_chart": "reports.charts",
+    "write_scores": "reports.scores",
+    "write_tables": "reports.scores",
     "Workbench": "widgets.workbench.widget",
     "open_lab": "widgets.workbench.launch",
     "track_instruments": "tracking.runs",
@@ -55,7 +62,7 @@ _HOMES = {
     "Result": "core",
     "Reviewer": "widgets.reviewer.widget",
     "Segmenter": "methods.segmenter",
-    "VideoSettings": "methods.video",
+    "VideoSettings": "stages.key_frames",
     "fit": "methods.fitted.fitting",
     "load_model": "methods.fitted.fitting",
     "open_dataset": "io.readers",

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['IGNORE', 'PALETTE', 'BLACK', 'OUT_OF_BODY', 'UNFAMILIAR', 'DepsegError', 'require', 'name_key', 'loose_key',
-           'ClassSet', 'Frame', 'clock', 'overlay', 'font', 'legend', 'Picture', 'Result']
+           'ClassSet', 'Frame', 'clock', 'overlay', 'font', 'legend', 'Picture', 'class_areas', 'Result']
 
 # %% ../nbs/core.ipynb #575bfd99
 import colorsys
@@ -137,7 +137,8 @@ class ClassSet:
             if other.own_ids:
                 raise DepsegError(
                     f"Id {class_id} is {self.names[class_id]!r} on one side and {new[class_id]!r} on the other. "
-                    "Give one class one name (--classes), or give a new class a free mask value"
+                    f"If they are one class, add --rename '{new[class_id]}={self.names[class_id]}'. "
+                    f"If not, --rename '{new[class_id]}={new[class_id]}' gives it a free id"
                 )
             names[min(set(range(len(names) + 1)) - set(names))] = new[class_id]
         return ClassSet(names, self.own_ids and other.own_ids)
@@ -240,6 +241,12 @@ class Picture:
         Image.fromarray(self.pixels).save(buffer := io.BytesIO(), "JPEG", quality=82)
         return buffer.getvalue()
 
+# %% ../nbs/core.ipynb #7e8c137a
+def class_areas(labels: np.ndarray, classes: ClassSet) -> list[float]:
+    """Each class's share of a label map, in order of id."""
+    counts = cv2.calcHist([labels], [0], None, [256], [0, 256]).ravel().tolist()
+    return [counts[class_id] / labels.size for class_id in classes.ids]
+
 # %% ../nbs/core.ipynb #ccbb449e
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -264,8 +271,7 @@ class Result:
     @property
     def areas(self) -> dict[str, float]:
         """Each class's share of the frame."""
-        counts = Image.fromarray(self.labels).histogram()
-        return {name: counts[class_id] / self.labels.size for class_id, name in self.classes.names.items()}
+        return dict(zip(self.classes.names.values(), class_areas(self.labels, self.classes)))
 
     def mask(self, name: str | int) -> np.ndarray:
         """Where one class is, as (H, W) booleans."""

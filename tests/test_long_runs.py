@@ -8,12 +8,13 @@ import threading
 import time
 
 import pytest
+from distributed import Client
 
 from depseg.apps.batch import Selection, segment_files
 from depseg.io.phantom import phantom
 from depseg.io.recording import VideoWriter
 from depseg.io.video import Video
-from depseg.runs.cluster import workforce
+from depseg.runs.executors import local_cluster
 from depseg.studies.bench import time_command
 
 SELECTION = Selection(chunk=10)
@@ -62,20 +63,20 @@ def test_a_killed_run_resumes_to_the_same_masks(video, unbroken, tiny_bank_file,
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_masks(video, unbroken, tiny_bank_file, tmp_path):
-    with workforce(workers=2) as force:
-        before, address = force.client.run(os.getpid), force.client.scheduler.address
+    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
+        before, address = client.run(os.getpid), client.scheduler.address
         assert all(worker.startswith("tcp://127.0.0.1:") for worker in [address, *before])
         assert len(before) == 2
 
         def kill_one():
-            wait_for(tmp_path / "masks/op/000003.png")
-            busy = max(force.client.processing().items(), key=lambda item: len(item[1]))[0]
+            wait_for(tmp_path / "masks/op/000009.png")
+            busy = max(client.processing().items(), key=lambda item: len(item[1]))[0]
             os.kill(before[busy], signal.SIGKILL)
 
         (killer := threading.Thread(target=kill_one, daemon=True)).start()
         report = segment_files([video], tmp_path, tiny_bank_file, selection=SELECTION, scheduler=address)
         killer.join()
-        assert len(set(before.values()) & set(force.client.run(os.getpid).values())) == 1
+        assert len(set(before.values()) & set(client.run(os.getpid).values())) == 1
     assert (report.segmented, report.problems) == (60, [])
     assert contents(tmp_path) == unbroken
 
@@ -86,3 +87,15 @@ def test_memory_does_not_grow_with_the_video(tiny_bank_file, tmp_path):
         video, out = record(tmp_path / f"{frames}.mp4", frames, (144, 256), scale=5), tmp_path / str(frames)
         peaks.append(time_command("segment", video, "--bank", tiny_bank_file, "--out", out, "--write", "masks")[1])
     assert peaks[1] < 1.15 * peaks[0]
+
+
+def test_local_workers_get_their_share_of_the_threads(tiny_bank_file, tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import sys, pathlib, torch\n"
+        "from depseg.runs.executors import Recipe, cluster_executor\n"
+        "if __name__ == '__main__':\n"
+        "    torch.set_num_threads(3)\n"
+        "    with cluster_executor(Recipe(pathlib.Path(sys.argv[1])), workers=1) as executor:\n"
+        "        print(executor.call(lambda segmenter: torch.get_num_threads()))\n"
+    )
+    assert subprocess.check_output([sys.executable, script, tiny_bank_file], text=True).split() == ["3"]

@@ -6,6 +6,7 @@
 __all__ = ['app', 'main']
 
 # %% ../../nbs/apps/cli.ipynb #fced2101
+import atexit
 import ctypes
 import gc
 import io
@@ -23,7 +24,7 @@ from .commands.evaluate import evaluate
 from .commands.export import export
 from .commands.fit import fit
 from .commands.lab import lab
-from .commands.segment import segment
+from .commands.segment import hidden, segment
 from .commands.suggest import suggest
 from .commands.track import track
 from ..core import DepsegError
@@ -42,6 +43,7 @@ for _command in (
     lab,
     register,
     segment,
+    hidden,
     track,
     evaluate,
     suggest,
@@ -56,6 +58,7 @@ app.add_typer(bank, name="bank")
 # %% ../../nbs/apps/cli.ipynb #a156fafb
 def main() -> None:
     gc.set_threshold(50_000)  # importing torch makes millions of objects, and none is garbage
+    atexit.register(gc.freeze)  # or Python spends a second on them at exit
     if platform.libc_ver()[0] == "glibc":  # each of its heaps keeps freed frames, and new threads would take new heaps
         ctypes.CDLL(None).mallopt(-8, max(2, os.cpu_count() or 1))  # M_ARENA_MAX
     if not sys.stderr.isatty():

@@ -16,6 +16,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import torch
 from tqdm.auto import tqdm
 
 from .contents import PRESETS, BankFrame, Contents, Preset, read_bank, write_bank
@@ -28,6 +29,7 @@ from ..io.frames import FrameLike, frame_id
 from ..models.encoder import Encoder
 from ..models.runtime import Runtime
 from ..models.weights import model_name
+from ..stages.body import BodyCheck, body_reference, gist
 from ..stages.encoded import EncodedFrame, Tokenizer
 from ..stages.templates import frame_templates
 from ..stages.tokens import Tokens
@@ -165,6 +167,12 @@ class Bank:
         """The encoder, checked to be the one that made the bank."""
         return self.tokenizer(runtime).encoder
 
+    def body_check(self, tokenizer: Tokenizer) -> BodyCheck:
+        """What tells frames from outside the body, given one of this bank's tokenizers."""
+        signatures = np.array([frame.signature for frame in self.frames.values()])
+        known = gist(torch.from_numpy(signatures), self.preset.tokens) if self.frames else None
+        return BodyCheck(tokenizer, self.contents.reference, known)
+
     def add(
         self,
         image: FrameLike | EncodedFrame,
@@ -210,6 +218,8 @@ class Bank:
         encoded = ((replace(each, labels=table[each.labels]), tokenizer([each.frame])) for each in frames)
         registered = threaded_map(lambda pair: _register(*pair), encoded)
         contents = replace(self.contents, classes=joined, fingerprint=tokenizer.encoder.fingerprint)
+        if contents.reference is None:
+            contents = replace(contents, reference=body_reference(self.preset.encoder, self.runtime))
         self.contents = contents.with_frames(([entry], tokens) for entry, tokens in registered)
         return self
 
@@ -244,7 +254,8 @@ class Bank:
                 raise DepsegError("The banks were made with different encoders or presets, and cannot be merged")
             classes = ours.classes.joined(theirs.classes)
             theirs = theirs.relabelled(classes, theirs.classes.lookup(classes))
-            joined = replace(ours, classes=classes, fingerprint=theirs.fingerprint)
+            reference = theirs.reference if ours.reference is None else ours.reference
+            joined = replace(ours, classes=classes, fingerprint=theirs.fingerprint, reference=reference)
             assert theirs.tokens is not None
             self.contents = joined.with_frames([(list(theirs.frames.values()), theirs.tokens)])
         return self

@@ -90,6 +90,7 @@ class Contents:
     frames: Mapping[str, BankFrame] = field(default_factory=dict)  # in order of identity
     tokens: TokenTable | None = None
     solution: Solution | None = None
+    reference: np.ndarray | None = None  # the encoder's `body_reference`
 
     def with_frames(self, arrivals: Iterable[tuple[Sequence[BankFrame], TokenTable]]) -> "Contents":
         """These contents with more frames, which replace any of the same identity. Memory stays within the budget."""
@@ -179,6 +180,8 @@ def write_bank(path: Path, contents: Contents) -> None:
     }
     arrays = {f"{part}.{name}": array for part, columns in parts.items() for name, array in columns.items()}
     arrays["signatures"] = np.array([frame.signature for frame in frames], np.float16)
+    if contents.reference is not None:
+        arrays["reference"] = contents.reference
     save_arrays(path, "bank", BANK_VERSION, header, arrays)
 
 # %% ../../nbs/bank/contents.ipynb #2cc849a1
@@ -209,4 +212,5 @@ def read_bank(path: Path) -> Contents:
             frames,
             TokenTable(**tokens) if frames else None,
             Solution(**{name: torch.from_numpy(array) for name, array in solution.items()}) if solution else None,
+            arrays.get("reference"),
         )

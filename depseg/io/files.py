@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['Item', 'Answer', 'natural_key', 'list_files', 'abbreviate', 'atomic', 'check_free', 'new_folder', 'locked',
-           'write_json', 'read_json', 'csv_text', 'write_csv', 'digest', 'file_digest', 'threaded_map', 'prefetch']
+           'write_json', 'read_json', 'csv_text', 'write_csv', 'digest', 'file_digest', 'cores', 'threaded_map',
+           'prefetch']
 
 # %% ../../nbs/io/files.ipynb #430d9f81
 import csv
@@ -119,9 +120,9 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 # %% ../../nbs/io/files.ipynb #42176293
-def write_json(path: Path, value: Any) -> None:
+def write_json(path: Path, value: Any, indent: int | None = 1) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(json.dumps(value, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        scratch.write_text(json.dumps(value, indent=indent, allow_nan=False) + "\n", encoding="utf-8")
 
 # %% ../../nbs/io/files.ipynb #d76ea05f
 def read_json(path: Path, **options: Any) -> Any:
@@ -151,21 +152,21 @@ def digest(value: Any) -> str:
     """A short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
-# %% ../../nbs/io/files.ipynb #1e2fe047
-def file_digest(path: Path, block: int = 2**18, blocks: int = 64) -> str:
-    """A hash of a file's size and content. Past 16 MiB it reads 64 evenly spread blocks."""
-    size = path.stat().st_size
-    sha = hashlib.sha256(str(size).encode())
+# %% ../../nbs/io/files.ipynb #c4d7a089
+def file_digest(path: Path) -> str:
+    """A hash of a file's size and content."""
     with path.open("rb") as file:
-        if size <= block * blocks:
-            sha.update(file.read())
-        else:
-            for index in range(blocks):
-                file.seek((size - block) * index // (blocks - 1))
-                sha.update(file.read(block))
+        sha = hashlib.sha256(str(os.fstat(file.fileno()).st_size).encode())
+        while block := file.read(2**20):
+            sha.update(block)
     return sha.hexdigest()[:16]
 
-# %% ../../nbs/io/files.ipynb #a0a6665a
+# %% ../../nbs/io/files.ipynb #f654e112
+def cores() -> int:
+    """How many cores this process may use, which on a cluster is fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _groups(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     iterator = iter(items)
     return iter(lambda: list(islice(iterator, size)), [])
@@ -178,7 +179,7 @@ def threaded_map(
 
     A thread takes `group` items at a time, which saves hand-overs at hundreds of items a second.
     """
-    workers = workers or min(8, os.cpu_count() or 1)
+    workers = workers or min(8, cores())
     pending: deque[Future[list[Answer]]] = deque()
     with ThreadPoolExecutor(workers) as pool:
         for members in _groups(items, group):

@@ -61,7 +61,7 @@ class Dense(Method):
         self.tokenizer, self.novelty = bank.tokenizer(runtime), Novelty(bank.frames.values(), runtime.device)
         self.knows_border = any(frame.labels_border for frame in bank.frames.values())
         self.ids = self.solution.ids.tolist() + ([] if self.knows_border else [self.classes.fallback])
-        self._replayed_match = Replayed(self._match)
+        self._replayed_match, self.body_check = Replayed(self._match), bank.body_check(self.tokenizer)
 
     def scores(self, tokens: Tokens) -> Tensor:
         """(B, C, rows, columns) class scores."""

@@ -108,6 +108,7 @@ class Paper(Method):
         self.settings, self.sam_name = settings or PaperSettings(), model_name(backbones.sam)
         self.depth = open_depth("shading" if self.settings.grid else backbones.depth, runtime)
         self.tokenizer = bank.tokenizer(runtime)
+        self.body_check = bank.body_check(self.tokenizer)
         self.ids = [*np.unique(self.contents.templates.ids).tolist(), self.classes.fallback]
 
     @cached_property

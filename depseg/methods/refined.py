@@ -20,7 +20,7 @@ from torch.nn import functional
 from ..bank.bank import Bank
 from .dense import Dense, DenseSettings
 from ..models.runtime import Runtime, resize
-from ..models.sam import INSIDE, Candidates, Sam, load_sam
+from ..models.sam import INSIDE, Candidates, Sam, load_sam, stability
 from ..models.weights import model_name, short_name
 from ..stages.encoded import EncodedFrame
 from ..stages.prediction import Backbones, Method, Prediction
@@ -74,11 +74,10 @@ def vote(probabilities: Tensor, found: Candidates, channels: np.ndarray, weight:
     masks = (LOGIT_GAIN * logits).sigmoid()  # (masks, pixels)
     areas = masks.sum(1) + 1e-3
     means = masks @ resize(probabilities[None], size)[0].flatten(1).T / areas[:, None]  # (masks, C)
-    stability = (logits > 1).sum(1) / ((logits > -1).sum(1) + 1)
     prompted = torch.from_numpy(channels).to(means.device).repeat_interleave(found.logits.shape[1])
     agreement = means.gather(1, prompted[:, None])[:, 0]
     relative_size = areas / (TYPICAL_AREA * masks.shape[1])
-    mask_weight = stability**STABILITY_POWER * agreement * relative_size**SIZE_POWER
+    mask_weight = stability(logits, smoothing=1) ** STABILITY_POWER * agreement * relative_size**SIZE_POWER
     ballots = functional.normalize(means**SHARPENING, p=1, dim=1)
     votes = (ballots.T * mask_weight) @ masks / (mask_weight @ masks + ABSTENTION)
     votes = functional.interpolate(votes.view(1, -1, *size), probabilities.shape[1:], mode="bilinear")[0]
@@ -99,6 +98,7 @@ class Refined(Method):
             model_name((backbones or Backbones()).sam),
         )
         self.classes, self.ids, self.known_frames = self.dense.classes, self.dense.ids, bank.frames
+        self.body_check = self.dense.body_check
         self.finer = bank.tokenizer(runtime, round(bank.preset.tokens.count * self.settings.closer))
 
     @cached_property

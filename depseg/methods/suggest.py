@@ -9,7 +9,7 @@ __all__ = ['BUDGET', 'Suggestion', 'Describer', 'choose', 'in_focus', 'suggest',
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -29,11 +29,8 @@ from ..io.frames import frame_id, read_frame
 from ..io.layouts import without_roles
 from ..io.sources import Source, find_sources
 from ..io.video import Video
+from ..stages.encoded import EncodedFrame
 from ..stages.quality import frame_flags, sharpness
-from ..stages.tokens import tokenize
-
-# %% ../../nbs/methods/suggest.ipynb #e7ad8f9f
-BUDGET = 300  # frames looked at, over all inputs
 
 # %% ../../nbs/methods/suggest.ipynb #b8abfa10
 @dataclass(frozen=True)
@@ -50,12 +47,13 @@ class Suggestion:
     def image(self) -> np.ndarray:
         return read_frame(self.source) if self.reader is None else self.reader.frame(self.frame or 0)
 
-# %% ../../nbs/methods/suggest.ipynb #f5ddf961
+# %% ../../nbs/methods/suggest.ipynb #f4e63315
 def _spread(length: int, count: int) -> np.ndarray:
     """Up to `count` evenly spaced positions below `length`."""
-    return ((np.arange(count := min(count, length)) + 0.5) * length / max(1, count)).astype(int)
+    count = min(count, length)
+    return ((np.arange(count) + 0.5) * length / max(1, count)).astype(int)
 
-# %% ../../nbs/methods/suggest.ipynb #f4e63315
+
 def _shares(sizes: Sequence[int], budget: int) -> np.ndarray:
     """Equal shares of `budget`, each at most its size. What one cannot use goes to the others."""
     shares = np.zeros(len(sizes), int)
@@ -63,17 +61,18 @@ def _shares(sizes: Sequence[int], budget: int) -> np.ndarray:
         shares[unfilled[_spread(len(unfilled), left)]] += 1
     return shares
 
-# %% ../../nbs/methods/suggest.ipynb #c94ad782
+# %% ../../nbs/methods/suggest.ipynb #51df9efb
 def _video_sample(source: Source, count: int, problems: list[str]) -> Iterator[tuple[Suggestion, np.ndarray]]:
     video = Video(source.path)
-    problems += [video.damage] if video.damage else []
-    keys = video.index.keys[:, 0]
+    if video.damage:
+        problems.append(video.damage)
+    keys = video.seek_points
     numbers = keys[_spread(len(keys), count)] if len(keys) >= 2 * count else _spread(len(video), count)
     for number, image in video.frames(numbers):
         name, time = f"{source.name}/{number:06d}", float(video.times[number])
         yield Suggestion(name, source.name, source.path, number, time, video), image
 
-# %% ../../nbs/methods/suggest.ipynb #51df9efb
+
 def _sample(sources: Sequence[Source], budget: int, problems: list[str]) -> Iterator[tuple[Suggestion, np.ndarray]]:
     """At most `budget` frames. A file that cannot be read is noted in `problems`."""
     groups, names = defaultdict(list), {source: without_roles(Path(source.name)) for source in sources}
@@ -97,14 +96,15 @@ class Describer:
     """Frames as small sets of tokens, on a bank's encoder."""
 
     def __init__(self, bank: Bank) -> None:
-        self.bank, self.encoder, own = bank, bank.encoder(), bank.preset.tokens
-        self.settings = replace(own, count=min(own.count, PRESETS["fast"].tokens.count))
-        width = self.encoder.width * (len(own.blocks) + len(own.attention))
+        own, self.bank = bank.preset.tokens, bank
+        self.tokenizer = bank.tokenizer(count=min(own.count, PRESETS["fast"].tokens.count))
+        self.body_check = bank.body_check(self.tokenizer)
+        width = self.tokenizer.encoder.width * (len(own.blocks) + len(own.attention))
         self.projection = torch.randn(width, 256, generator=torch.Generator().manual_seed(0))
 
-    def __call__(self, image: np.ndarray) -> Tensor:
+    def __call__(self, frame: EncodedFrame) -> Tensor:
         """(192, 256) tokens, in random order."""
-        tokens = tokenize(self.bank.runtime.upload([image]), self.encoder, self.settings)
+        tokens = self.tokenizer([frame])
         features, inside = tokens.features[0].flatten(0, 1).cpu(), tokens.inside().flatten().cpu() > 0.9
         if not features.isfinite().all():
             raise DepsegError("The encoder returned NaN: its weights are damaged, or it needs --precision float32")
@@ -113,12 +113,9 @@ class Describer:
 
     def known(self) -> Tensor | None:
         """(N, 256) the bank's own tokens, if it has any."""
-        table = self.bank.contents.tokens
-        return (
-            features_of(table[np.arange(min(len(table), 16_000))], torch.device("cpu")) @ self.projection
-            if table
-            else None
-        )
+        if not (table := self.bank.contents.tokens):
+            return None
+        return features_of(table[np.arange(min(len(table), 16_000))], torch.device("cpu")) @ self.projection
 
 # %% ../../nbs/methods/suggest.ipynb #3ea4b64f
 def choose(frames: Tensor, count: int, known: Tensor | None = None, probes: int = 8192) -> list[int]:
@@ -149,6 +146,9 @@ def in_focus(sharp: Sequence[float], videos: Sequence[str]) -> np.ndarray:
     return np.flatnonzero([value >= max(0.25, 0.8 * usual[video]) for value, video in zip(values, videos)])
 
 # %% ../../nbs/methods/suggest.ipynb #d610169a
+BUDGET = 300  # frames looked at, over all inputs
+
+
 def suggest(
     inputs: str | os.PathLike | Iterable[str | os.PathLike],
     n: int,
@@ -167,16 +167,21 @@ def suggest(
     if not 1 <= n <= budget <= 10_000:
         raise DepsegError(f"Cannot pick {n} frames out of {budget}: ask for 1 or more, from a budget of at most 10,000")
     sources = find_sources([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
-    describe = Describer(bank := Bank(preset="fast") if bank is None else bank)
-    met, seen, candidates, sharp, tokens = [] if problems is None else problems, set(bank.frames), [], [], []
+    bank = Bank(preset="fast") if bank is None else bank
+    describe, seen = Describer(bank), set(bank.frames)
+    met = [] if problems is None else problems
+    candidates, sharp, tokens = [], [], []
     total = budget if any(source.is_video for source in sources) else min(budget, len(sources))
     for candidate, image in tqdm(_sample(sources, budget, met), "Sampling", total, unit="frame", disable=not progress):
         tick(total)
-        if not frame_flags(image) and (identity := frame_id(image)) not in seen:
-            seen.add(identity)
+        if frame_flags(image) or (identity := frame_id(image)) in seen:
+            continue
+        seen.add(identity)
+        frame = EncodedFrame(image)
+        if not describe.body_check([frame]).item():
             candidates.append(candidate)
             sharp.append(sharpness(image))
-            tokens.append(describe(image))
+            tokens.append(describe(frame))
     usable = in_focus(sharp, [candidate.video for candidate in candidates])
     if met and (problems is None or not len(usable)):
         raise DepsegError(abbreviate(met))

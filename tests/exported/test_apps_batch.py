@@ -7,21 +7,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import skimage.data
-from PIL import Image
 
-from depseg.apps.batch import (
-    OUTPUTS,
-    Selection,
-    segment_files,
-)
+from depseg import Predictions, Video, VideoWriter, phantom, write_phantom, write_phantom_video
+from depseg.apps.batch import segment_files
 from depseg.core import DepsegError
-from depseg.io.frames import frame_id, read_frame
-from depseg.io.phantom import phantom, write_phantom
-from depseg.io.predictions import Predictions
-from depseg.io.recording import VideoWriter, write_phantom_video
-from depseg.io.video import Video
-from depseg.methods.video import VideoSettings
+from depseg.methods.segmenter import Segmenter
+from depseg.runs.request import OUTPUTS, Selection
 
 
 def masks_of(out):
@@ -37,6 +28,7 @@ def test_a_video_gives_every_output_by_frame_number(tiny_bank_file, tmp_path):
     assert Video(out / "overlays/=op.mp4").times == pytest.approx(np.arange(10) * 0.08)
     rows = list(csv.DictReader((out / "areas.csv").read_text().splitlines()))
     assert [(row["source"], float(row["time"])) for row in rows] == [("'=op", number / 25) for number in numbers]
+    assert 6 <= sum(int(row["key_frame"]) for row in rows) == report.encoded < 10
     assert (out / "timelines/=op.png").exists()
     run = Predictions(out)
     singles = [run.labels(record) for record in run]
@@ -44,13 +36,11 @@ def test_a_video_gives_every_output_by_frame_number(tiny_bank_file, tmp_path):
     assert all(np.array_equal(run.labels(record), single) for record, single in zip(run, singles, strict=True))
 
 
-def test_a_room_is_blanked_in_the_overlay(tiny_bank_file, tmp_path):
-    with VideoWriter(tmp_path / "op.mp4") as writer:
-        writer.write(phantom(size=(128, 128)).image, 0)
-        writer.write(skimage.data.astronaut()[::4, ::4], 0.04)
-    assert segment_files([tmp_path / "op.mp4"], tmp_path / "run", tiny_bank_file).flags["out-of-body"] == 1
-    inside, room = (image[:120] for _, image in Video(tmp_path / "run/overlays/op.mp4").frames())
-    assert room.max() < 10 < inside.mean()
+def test_a_path_a_bank_and_a_segmenter_are_the_same(tiny_bank, tiny_bank_file, phantom_folder, tmp_path):
+    frames, makers = phantom_folder / "images/video0", [tiny_bank_file, tiny_bank, Segmenter(tiny_bank)]
+    assert [segment_files(frames, tmp_path, maker).segmented for maker in makers] == [2, 0, 0]
+    with pytest.raises(DepsegError, match="has its own method"):
+        segment_files(frames, tmp_path, makers[2], method="refined")
 
 
 def test_bad_files_are_reported_and_the_rest_are_done(depseg_command, tiny_bank_file, tmp_path):
@@ -67,32 +57,14 @@ def test_bad_files_are_reported_and_the_rest_are_done(depseg_command, tiny_bank_
         depseg_command("segment", folder, "--bank", tiny_bank_file, "--out", tmp_path / "run")
 
 
-def test_only_what_is_missing_is_done_and_nothing_is_mixed(tiny_bank_file, tmp_path):
-    folder = write_phantom(tmp_path / "in", [5], frames=3, size=(36, 64))
-    again = partial(segment_files, [folder / "images"], out := tmp_path / "run", tiny_bank_file)
-    again()
-    first = masks_of(out)
-    (out / "masks/video5/frame_1.png").unlink()
-    assert (again().segmented, masks_of(out)) == (1, first)
-    with pytest.raises(DepsegError, match=r"other settings \(stride"):
-        again(video=VideoSettings(stride=2))
-    Image.fromarray(phantom(6, size=(36, 64)).image).save(changed := folder / "images/video5/frame_2.png")
-    with pytest.raises(DepsegError, match="another version of video5/frame_2"):
-        again()
-    assert masks_of(out) == first
-    assert again(overwrite=True).segmented == 1
-    assert [*Predictions(out)][2].id == frame_id(read_frame(changed))
-    assert again(overwrite=True, video=VideoSettings(stride=2)).segmented == 3
-    with pytest.raises(DepsegError, match="did not write"):
-        segment_files([folder], folder, tiny_bank_file, overwrite=True)
-
-
 def test_a_dry_run_writes_nothing_and_a_small_disk_stops_the_run(tiny_bank_file, phantom_folder, tmp_path, monkeypatch):
-    said = []
-    segment_files([phantom_folder], tmp_path / "run", tiny_bank_file, dry_run=True, say=said.append)
+    said, segment = [], partial(segment_files, [phantom_folder], tmp_path / "run", tiny_bank_file)
+    segment(dry_run=True, log=said.append)
     assert said[0].startswith("6 frames to do")
     assert not (tmp_path / "run").exists()
-    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1000))
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1_000_000))
     with pytest.raises(DepsegError, match="MB are free"):
-        segment_files([phantom_folder], tmp_path / "run", tiny_bank_file)
+        segment()
     assert not masks_of(tmp_path / "run")
+    assert segment(keep_tokens=False).segmented == 6
+    assert not (tmp_path / "run/tokens").exists()

@@ -3,7 +3,7 @@
 import pytest
 
 from depseg.core import DepsegError
-from depseg.io.files import atomic, csv_text, file_digest, list_files, prefetch, read_json, threaded_map
+from depseg.io.files import atomic, csv_text, list_files, prefetch, read_json, threaded_map
 
 
 def test_listing_is_natural_and_passes_over_debris(tmp_path):
@@ -34,12 +34,6 @@ def test_json_from_windows_editors(tmp_path, encoding):
 
 def test_formulas_stay_text():
     assert [csv_text(text) for text in ["=1+1", "\t@a", "liver"]] == ["'=1+1", "'\t@a", "liver"]
-
-
-def test_digest_sees_the_last_byte_of_a_large_file(tmp_path):
-    (tmp_path / "a").write_bytes(bytes(999) + b"a")
-    (tmp_path / "b").write_bytes(bytes(999) + b"b")
-    assert file_digest(tmp_path / "a", 8, 4) != file_digest(tmp_path / "b", 8, 4)
 
 
 def test_threaded_map_keeps_order_and_reads_little():

@@ -4,10 +4,10 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from depseg.apps.batch import segment_files
+from depseg import segment_files, write_phantom
 from depseg.core import IGNORE, DepsegError
-from depseg.io.phantom import write_phantom
 from depseg.io.predictions import Predictions
 
 
@@ -18,7 +18,7 @@ def test_a_run_reads_back_and_moves_with_its_inputs(tiny_bank_file, tmp_path):
     predictions = Predictions(tmp_path / "new/run")
     first, second = predictions
     result = predictions.result(second)
-    assert second.name == "video5/frame_1"
+    assert (second.name, predictions.bank_file) == ("video5/frame_1", tiny_bank_file)
     assert list(result.areas.values()) == pytest.approx(second.areas, abs=1e-4)
     assert np.array_equal(predictions.as_dataset(0.6)[1].labels() == IGNORE, result.confidence < 0.6)
     shutil.rmtree(tmp_path / "new/run/confidence")
@@ -26,3 +26,17 @@ def test_a_run_reads_back_and_moves_with_its_inputs(tiny_bank_file, tmp_path):
     (tmp_path / "new/data/images/video5/frame_0.png").write_bytes(b"other")
     with pytest.raises(DepsegError, match="moved or changed"):
         predictions.image(first)
+
+
+def test_an_added_file_holds_until_the_masks_change_and_never_replaces_the_users(tiny_bank, tmp_path):
+    segment_files([write_phantom(tmp_path / "data", [5], 1, (36, 64)) / "images"], tmp_path / "run", tiny_bank)
+    run = Predictions(tmp_path / "run")
+    for text, name in [("one", "a.csv"), ("two", "a.csv"), ("three", "a.new.csv")]:
+        if text == "three":
+            (run.folder / "a.csv").write_text("mine")
+        with run.writing("a") as table:
+            table.path("a.csv").write_text(text)
+        assert (run.file("a.csv").name, run.file("a.csv").read_text()) == (name, text)
+    assert ((run.folder / "a.csv").read_text(), run.is_current()) == ("mine", False)
+    Image.new("L", (64, 36), 2).save(run.folder / "masks/video5/frame_0.png")
+    assert run.file("a.csv") is None

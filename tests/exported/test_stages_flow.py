@@ -2,27 +2,26 @@
 
 import numpy as np
 import pytest
-import torch
 
 from depseg.io.phantom import phantom
-from depseg.stages.flow import estimate_motion, flicker, flicker_flows, shrink, warp
+from depseg.stages.flow import Motion, Thumbnail, chained, estimate_flow, flicker, flicker_flows, reversed_flow
 
 
-def test_a_known_shift_is_found_and_undone():
-    earlier = shrink(phantom().image)
-    later = np.roll(earlier, (-3, 8), (0, 1))
-    motion = estimate_motion(earlier, later)
-    moved = warp(torch.from_numpy(earlier).permute(2, 0, 1).float(), torch.from_numpy(motion.field))
-    assert np.abs(moved.permute(1, 2, 0).numpy() - later)[20:-20, 20:-20].mean() < 1
-    assert motion.shift == pytest.approx(np.hypot(3, 8) / 320, rel=0.1)
-    assert motion.change < 0.05 < 0.5 < estimate_motion(earlier, earlier[::-1].copy()).change
+def test_a_known_shift_is_found_chained_and_undone():
+    first, second, third = (Thumbnail.of(np.roll(phantom().image, (-3 * n, 9 * n), (0, 1))) for n in range(3))
+    flow, middle = chained(estimate_flow(third, second), estimate_flow(second, first)), np.s_[20:-20, 40:-40]
+    assert np.median(flow[middle], (0, 1)) == pytest.approx([-6, 2], abs=0.2)
+    assert np.median(reversed_flow(flow)[middle], (0, 1)) == pytest.approx([6, -2], abs=0.2)
+    upside_down = Thumbnail.of(phantom().image[::-1].copy())
+    cut = Motion.checked(estimate_flow(upside_down, first), upside_down, first)
+    assert Motion.checked(flow, third, first).change < 0.1 < 0.4 < cut.change
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (101, 57)])
 def test_flat_frames_of_any_size_stand_still(size):
-    small = shrink(np.full((*size, 3), 90, np.uint8))
-    motion = estimate_motion(small, small)
-    assert (motion.change, motion.shift) == (0, 0)
+    flat = Thumbnail.of(np.full((*size, 3), 90, np.uint8))
+    motion = Motion.checked(estimate_flow(flat, flat), flat, flat)
+    assert (motion.change, np.abs(motion.flow).max(), motion.trust().min()) == (0, 0, 1)
 
 
 def test_flicker_counts_changed_labels_and_not_motion():

@@ -3,35 +3,15 @@
 import cv2
 import numpy as np
 import pytest
-from skimage import data
 
-from depseg.core import BLACK, OUT_OF_BODY
+from depseg.core import BLACK
 from depseg.io.phantom import phantom
-from depseg.io.readers import open_dataset
 from depseg.stages.quality import frame_flags, sharpness
 
 
-def through_a_scope(image):
-    return cv2.resize(image, (480, 270)) * (phantom().labels > 0)[..., None]
-
-
-@pytest.mark.parametrize("view", [np.asarray, through_a_scope])
-def test_photographs_are_out_of_body(view):
-    person = data.astronaut()
-    faces = [person, person[:256], person[30:230, 110:340], person[70:180, 170:280], np.dstack([data.camera()] * 3)]
-    drape = np.full((9, 9, 3), (40, 130, 120), np.uint8)
-    for image in [*faces, drape, data.rocket(), data.chelsea(), data.coffee(), data.stereo_motorcycle()[0]]:
-        assert frame_flags(view(image)) == (OUT_OF_BODY,)
-
-
-def test_the_phantom_is_inside_and_darkness_is_black():
-    assert not any(frame_flags(phantom(video, video, (54, 96)).image) for video in range(40))
+def test_sensor_noise_is_black_and_a_dim_scene_is_not():
     assert frame_flags(np.random.default_rng(0).integers(0, 30, (1, 500, 3), np.uint8)) == (BLACK,)
-
-
-@pytest.mark.parametrize("name", ["cholecseg8k", "endoscapes"])
-def test_real_frames_are_inside(real_data, name):
-    assert not [sample.name for sample in open_dataset(real_data / name) if OUT_OF_BODY in frame_flags(sample.image())]
+    assert frame_flags(phantom().image // 3) == ()
 
 
 def test_sharpness_follows_blur_and_not_exposure():

@@ -41,7 +41,7 @@ def demo(
     labelled, unseen = write_phantom(out / "labelled", range(3), frames=1), write_phantom(out / "unseen", range(7, 10))
     (out / ".demo").touch()
     Bank.build(open_dataset(labelled), progress=True, device=device).save(out / "demo.bank")
-    segment_files([unseen], out / "run", out / "demo.bank", overwrite=True, say=print, device=device)
+    segment_files([unseen], out / "run", out / "demo.bank", overwrite=True, log=print, device=device)
     print(evaluation := evaluate(run := Predictions(out / "run"), open_dataset(unseen)))
     write_json(out / "scores.json", evaluation.to_json())
     pictures: dict[str, Any] = {}
