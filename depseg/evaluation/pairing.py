@@ -128,10 +128,11 @@ def _pair_by_pixels(pairing: Pairing, samples: Sequence[Sample], progress: bool)
 def _readable(pairing: Pairing, sources: Iterable[str], needed: Iterable[str | None]) -> set[str]:
     """Those of the `sources` that can still be found. It is an error if a `needed` one cannot."""
     sources = list(sources)
-    lost = [source for source in sources if not pairing.run.sources[source].path.is_file()]
+    lost = [source for source in sources if not pairing.run.available(source)]
     problem = f"The input {abbreviate(lost)} has been moved or changed since it was segmented"
     if set(lost) & set(needed) or (lost and len(lost) == len(sources) and not pairing.pairs):
-        raise DepsegError(f"{problem}. Put it back: its frames are needed to tell which ones were labelled")
+        remedy = "put it back, or give its new path to `depseg segment`"
+        raise DepsegError(f"{problem}. Its frames are needed to tell which ones were labelled: {remedy}")
     if lost:
         pairing.notes.append(f"{problem}, and was not searched for labelled frames")
     return set(sources) - set(lost)

@@ -89,18 +89,19 @@ def _makers(matched: Matched) -> list[tuple[dict[str, Any], list[str]]]:
     """Each of the settings that made the scored frames, with its inputs."""
     makers: dict[str, tuple[dict[str, Any], list[str]]] = {}
     for source in dict.fromkeys(record.source for record in matched.pairs.values()):
-        settings = matched.predictions.settings
+        settings = matched.predictions.settings_of(source)
         makers.setdefault(digest(settings), (settings, []))[1].append(source)
     return list(makers.values())
 
 # %% ../../nbs/evaluation/runs.ipynb #1274f1ae
 def _untaught(matched: Matched, scores: Scores) -> dict[str, str]:
     """The labelled classes that score 0 because they could not be predicted, and why."""
-    classes, table = matched.predictions.classes, matched.classes.predicted.table
+    run = matched.predictions
     taught = set()
-    for settings, _ in _makers(matched):
-        unlabelled = settings.get("unlabelled_classes", ())
-        taught |= {int(table[i]) for i, name in classes.names.items() if name not in unlabelled}
+    for _, sources in _makers(matched):
+        setup = run.setup_of(sources[0])
+        names = [name for name in setup.classes.names.values() if name not in setup.unlabelled_classes]
+        taught |= {int(matched.classes.predicted.table[run.classes.id_of(name)]) for name in names}
     _, true, predicted = scores.counts.sum(axis=0)
     reasons = {}
     for position, name in zip(scores.scored, scores.names):
@@ -129,6 +130,8 @@ def _notes(matched: Matched, scores: Scores) -> list[str]:
     notes += [f"{name} scores 0 because {reason}" for name, reason in _untaught(matched, scores).items()]
     if unmatched := matched.classes.unmatched:
         notes.append(f"Predicted classes that the data set lacks count as misses: {abbreviate(unmatched, 15)}")
+    if edited := sum(record.edited for record in matched.pairs.values()):
+        notes.append(f"{edited} predicted masks were edited after segmenting, so these are not the method's own scores")
     if hidden := sum(record.hidden for record in matched.pairs.values()):
         notes.append(f"{hidden} frames are flagged as outside the body. They are scored, and never shown")
     return notes

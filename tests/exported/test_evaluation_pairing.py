@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from depseg.apps.batch import Selection, segment_files
+from depseg.apps.batch import segment_files
 from depseg.core import DepsegError
 from depseg.evaluation.pairing import NameIndex, pair_frames
 from depseg.io.dataset import Dataset, Sample, video_of
@@ -15,6 +15,7 @@ from depseg.io.predictions import Predictions
 from depseg.io.readers import open_dataset
 from depseg.io.recording import VideoWriter
 from depseg.io.video import Video
+from depseg.runs.request import Selection
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +84,7 @@ def test_a_lost_video_is_not_paired_by_name(operation):
     images = {"op/000003": Video(operation / "op.mp4").frame(2)}
     (operation / "op.mp4").rename(operation / "away")
     try:
-        with pytest.raises(DepsegError, match="Put it back"):
+        with pytest.raises(DepsegError, match="put it back"):
             paired_frames(operation / "all", images)
     finally:
         (operation / "away").rename(operation / "op.mp4")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from depseg.apps.batch import segment_files
 from depseg.core import ClassSet, DepsegError
@@ -64,6 +65,20 @@ def test_an_organ_under_another_name_is_refused_until_it_is_renamed(run, phantom
         evaluate(run, dataset)
     assert evaluate(run, dataset, rename={"Leber": "liver"}).scores.iou == evaluate(run, phantom_folder).scores.iou
     assert evaluate(run, dataset, only=["Leber", "fat"]).scores.iou["Leber"] == 0
+
+
+def test_mixed_banks_missing_examples_and_edited_masks_are_declared(tiny_bank, phantom_folder, tmp_path):
+    without_fat = tiny_bank.copy().rename({"fat": "ignore"}).add_classes(ClassSet({3: "fat"}))
+    segment_files([phantom_folder / "images/video0"], tmp_path, without_fat, write=["masks"])
+    found = evaluate(tmp_path, phantom_folder)
+    assert "fat scores 0 because the bank or training set has no example of it" in found.notes
+    assert not any("mix" in note or "edited" in note for note in found.notes)
+    segment_files([phantom_folder / "images/video1"], tmp_path, tiny_bank, write=["masks"], overwrite=True)
+    Image.new("L", (240, 135), 2).save(next((tmp_path / "masks").rglob("*.png")))
+    found = evaluate(tmp_path, phantom_folder)
+    assert "mix inputs made with 2 different banks or settings (differing in bank" in repr(found)
+    assert "1 predicted masks were edited" in repr(found)
+    assert [len(made["inputs"]) for made in found.to_json()["made_by"]] == [2, 2]
 
 
 def test_runs_are_compared_on_the_frames_that_both_have(run, tiny_bank_file, phantom_folder, tmp_path):
