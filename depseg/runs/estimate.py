@@ -54,7 +54,7 @@ BYTES_A_PIXEL = {  # for an image, and for a frame of a video
     "overlays": (0.25, 0.05),
     "archive": (0, 0.01),
 }
-TOKEN_BYTES, KEY_SHARE = 480_000, 0.1  # of a key frame at the default preset; the usual share of key frames
+TOKEN_BYTES, KEY_SHARE = 550_000, 0.1  # of a key frame at the default preset; the usual share of key frames
 
 
 def _key_frames(chunk: Chunk) -> float:

@@ -23,7 +23,7 @@ from ..stages.encoded import EncodedFrame
 from ..stages.tokens import Tokens
 
 # %% ../../nbs/runs/tokens.ipynb #79a25581
-RANK = 112
+RANK = 128
 TOKENS_VERSION = 1
 
 
