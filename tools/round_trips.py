@@ -18,7 +18,9 @@ for folder in map(Path, sys.argv[1:]):
     dataset = open_dataset(folder)
     for format, tolerance in [*((format, 0) for format in WRITERS), ("yolo", 1), ("labelme", 1)]:
         with tempfile.TemporaryDirectory() as scratch:
-            back = open_dataset(export_dataset(dataset, format, Path(scratch, "export.zip"), tolerance=tolerance))
+            back = open_dataset(
+                export_dataset(dataset, format, Path(scratch, "export.zip"), tolerance=tolerance, min_area=0)
+            )
             pairs = [(left.labels(), returned.labels()) for left, returned in zip(dataset, back, strict=True)]
         scores, identical = score(pairs, dataset.classes), sum(np.array_equal(*pair) for pair in pairs)
         lowest = np.nanmin(scores.columns["iou"])

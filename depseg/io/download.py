@@ -5,19 +5,16 @@
 # %% auto #0
 __all__ = ['CHOLECSEG8K_URL', 'CHOLECSEG8K_TERMS', 'fetch', 'download']
 
-# %% ../../nbs/io/download.ipynb #833fb245
+# %% ../../nbs/io/download.ipynb #168128bc
 from http import HTTPStatus
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
-from filelock import FileLock, Timeout
-from tqdm.auto import tqdm
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.file_download import http_get
 
 from ..core import DepsegError
-from .archives import MAX_ARCHIVE_BYTES, DamagedArchive, unpack
-from .files import new_folder
+from .archives import DamagedArchive, unpack
+from .outputs import new_output
 
 # %% ../../nbs/io/download.ipynb #1bfb5974
 CHOLECSEG8K_URL = "https://huggingface.co/datasets/minwoosun/CholecSeg8k/resolve/main/data/CholecSeg8k.zip"
@@ -26,50 +23,32 @@ CholecSeg8k (Hong et al. 2020) labels 8,080 frames of CAMMA's Cholec80 videos. T
 Its licence is CC BY-NC-SA 4.0: credit its authors, make no commercial use of it, and share what you derive
 from it under the same terms. https://creativecommons.org/licenses/by-nc-sa/4.0/"""
 
-# %% ../../nbs/io/download.ipynb #7bc73eb2
-def _fetch(url: str, part: Path) -> None:
-    have = part.stat().st_size if part.exists() else 0
-    with urlopen(Request(url, headers={"Range": f"bytes={have}-"} if have else {}), timeout=60) as response:
-        have *= response.status == HTTPStatus.PARTIAL_CONTENT
-        total = have + response.length if response.length else None
-        bar = tqdm(total=total, initial=have, unit="B", unit_scale=True, disable=None)
-        with part.open("ab" if have else "wb") as file, bar:
-            while block := response.read(2**20):
-                if max(total or 0, file.tell()) > MAX_ARCHIVE_BYTES:
-                    raise DepsegError(f"{url} is past the limit of {MAX_ARCHIVE_BYTES >> 30} GiB")
-                bar.update(file.write(block))
-        if response.length:
-            raise ConnectionError("the connection closed early")
-
 # %% ../../nbs/io/download.ipynb #32ba595e
 def fetch(url: str, part: Path) -> None:
     """Download `url` to `part`, going on from what `part` holds."""
     if not url.startswith(("https://", "http://")):
         raise DepsegError(f"{url} is not a web address")
-    try:
-        _fetch(url, part)
-    except HTTPError as error:
-        if error.code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # which says that nothing is left
-            raise DepsegError(f"Cannot download {url}: {error}") from error
-    except (OSError, HTTPException, ValueError) as error:
-        cause = getattr(error, "reason", error)
-        raise DepsegError(f"Cannot download {url}: {cause}. Run it again to go on from where it stopped") from error
+    with part.open("ab") as file:
+        try:
+            http_get(url, file, resume_size=file.tell())
+        except HfHubHTTPError as error:
+            status = error.response.status_code
+            if status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # which says that nothing is left
+                raise DepsegError(f"Cannot download {url}: the server answered {status}") from error
+        except Exception as error:  # the hub's HTTP library, and so its errors, change between its versions
+            raise DepsegError(f"Cannot download {url}: {error}. Run it again to go on from where it stopped") from error
 
 # %% ../../nbs/io/download.ipynb #b6e00d9e
 def download(url: str, folder: str | Path) -> Path:
     """Fetch a zip, and unpack it as the new folder `folder`."""
     folder = Path(folder)
     part = Path(f"{folder.resolve()}.zip.part")
-    with new_folder(folder) as scratch:
+    with new_output(folder) as unfinished:
+        fetch(url, part)
         try:
-            with FileLock(lock := part.with_name(f".{part.name}.lock"), timeout=0):
-                fetch(url, part)
-                unpack(part, scratch)
-                part.unlink()
-        except Timeout as error:
-            raise DepsegError(f"Another run is downloading to {folder}") from error
+            unpack(part, unfinished)
         except DamagedArchive as error:
             part.unlink()
             raise DepsegError(f"{error}. The download was deleted: run it again") from error
-        lock.unlink(missing_ok=True)
+    part.unlink()
     return folder

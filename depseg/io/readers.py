@@ -8,121 +8,84 @@ __all__ = ['open_dataset']
 # %% ../../nbs/io/readers.ipynb #b099653b
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
-from ..core import IGNORE, ClassSet, DepsegError
+from ..core import DepsegError
 from .archives import members
-from .classes import MaskValue, read_class_file
+from .classes import read_class_table
 from .dataset import Dataset
-from .files import abbreviate, list_files, natural_key
-from .formats.annotations import Pictures, Reading, samples_of
-from .formats.coco import find_coco, read_coco
-from .formats.cvat import find_cvat, read_cvat
-from .formats.labelme import find_labelme, read_labelme
-from .formats.yolo import find_yolo, read_yolo
+from .files import list_files, natural_key
+from .formats.reading import Pictures, Reading
+from .formats.registry import format_named, read_dataset
 from .frames import IMAGE_SUFFIXES
-from .layouts import Pairing, is_role, pair_files, read_pairs
-from .masks import decide_encoding
+from .layouts import Pairing, is_role, pair_files, unread_note
+from .outputs import UNFINISHED_NOTICE
+from .predictions import Predictions
+from .video import VIDEO_SUFFIXES, Player, Video
 
-# %% ../../nbs/io/readers.ipynb #0c2a7757
+# %% ../../nbs/io/readers.ipynb #bab28c40
+def _zip_contents(path: Path) -> tuple[Path, list[Path]]:
+    files = sorted(members(path), key=natural_key)
+    tops = {path / file.relative_to(path).parts[0] for file in files}
+    wrapped = len(tops) == 1 and tops.isdisjoint(files) and not is_role(min(tops).name)
+    return min(tops) if wrapped else path, files
+
+# %% ../../nbs/io/readers.ipynb #8e35e645
+_ANNOTATION_SUFFIXES = (".json", ".xml", ".yaml", ".yml")
+
+
 def _contents(path: Path) -> tuple[Path, list[Path]]:
-    """The root of a data set and its files. Given one annotation file, the others of its kind are left out."""
+    """The root of a data set, and its files."""
+    suffix = path.suffix.lower()
     if path.is_dir():
         return path, list_files(path)
     if not path.exists():
         raise DepsegError(f"{path} does not exist")
-    if (suffix := path.suffix.lower()) == ".zip":
-        files = sorted(members(path), key=natural_key)
-        tops = {path / file.relative_to(path).parts[0] for file in files}
-        wrapped = len(tops) == 1 and not tops & {*files} and not any(is_role(top.name) for top in tops)
-        return tops.pop() if wrapped else path, files
-    if suffix not in (".json", ".yaml", ".yml"):
-        raise DepsegError(f"{path} is not a data set: give a folder, a .zip, or the .json or .yaml file of an export")
+    if suffix == ".zip":
+        return _zip_contents(path)
+    if suffix not in _ANNOTATION_SUFFIXES:
+        advice = "give a folder, a .zip, or the .json, .xml or .yaml file of an export"
+        raise DepsegError(f"{path} is not a data set: {unread_note([path]) or advice}")
     path = path.absolute()
     root = path.parents[1] if path.parent.name.lower() == "annotations" else path.parent
-    rivals = (".json", ".txt") if suffix == ".json" else (".json", ".yaml", ".yml")
+    rivals = _ANNOTATION_SUFFIXES if suffix in (".yaml", ".yml") else (*_ANNOTATION_SUFFIXES, ".txt")
     return root, [
         f for f in list_files(root) if f == path or f.name == "classes.json" or f.suffix.lower() not in rivals
     ]
 
-# %% ../../nbs/io/readers.ipynb #db542463
-def _class_values(root: Path, files: Sequence[Path], names: Sequence[str]) -> dict[str, MaskValue] | None:
-    for name in names:
-        found = [root / name] if root / name in files else [path for path in files if path.name == name]
-        if found:
-            values, *others = map(read_class_file, found)
-            if any(other != values for other in others):
-                raise DepsegError(f"{abbreviate(found)} differ: give one folder at a time, or one file with --classes")
-            return values
-    return None
+# %% ../../nbs/io/readers.ipynb #7180cd75
+def _without_outputs(root: Path, files: Sequence[Path]) -> list[Path]:
+    """The files outside any run or unfinished export below `root`."""
+    outputs = {path.parent for path in files if path.name == UNFINISHED_NOTICE}
+    outputs |= {path.parent for path in files if path.name == "classes.json" and Predictions.is_run(path.parent)}
+    outputs.discard(root)
+    return [path for path in files if not outputs or outputs.isdisjoint(path.parents)]
 
-# %% ../../nbs/io/readers.ipynb #1199bb18
-def _read_bare_masks(pairing: Pairing, reading: Reading, values: Mapping[str, MaskValue] | None) -> Dataset:
-    masks = [(name, path) for name, paths in (pairing.masks or pairing.images).items() for path in paths]
-    encoding = decide_encoding([path for _, path in masks], values)
-    entries = [(n, path, reading.pictures.find(f"{n}.png", path), partial(encoding.decode, path)) for n, path in masks]
-    return Dataset(encoding.classes, samples_of(entries, reading))
-
-# %% ../../nbs/io/readers.ipynb #02b6abb3
-def _read_masks(files: Sequence[Path], pairing: Pairing, reading: Reading) -> Dataset:
-    root, plain = reading.root, pairing.format == "folder"
-    if root / "manifest.json" in files and (root / "records").is_dir():
-        raise DepsegError(f"{root} holds predictions, not labels: `depseg export` turns them into a data set")
-    if not pairing.masks and any(path.suffix.lower() == ".xml" for path in files):
-        raise DepsegError(f'{root} holds XML, which is not read: export it as "Segmentation mask 1.1" or "COCO 1.0"')
-    values, above = (
-        reading.values or _class_values(root, files, ["labelmap.txt"]),
-        root.resolve().parent / "classes.json",
-    )
-    if borrowed := values is None and plain and above.is_file():
-        values = read_class_file(above)
-    only_masks = bool(pairing.masks) != bool(pairing.images)
-    if plain and only_masks and (reading.pictures.root != root or (pairing.masks and not reading.need_frames)):
-        dataset = _read_bare_masks(pairing, reading, values)
-    else:
-        dataset = read_pairs(root, pairing, values)
-    return replace(dataset, notes=(f"The classes are those of {above}",)) if borrowed else dataset
-
-# %% ../../nbs/io/readers.ipynb #dc69d528
-def _without_background(dataset: Dataset) -> Dataset:
-    if (background := dataset.classes.find("background")) is None:
-        return replace(dataset, notes=(*dataset.notes, "No class is called background, so no more pixels are ignored"))
-    table = np.arange(256, dtype=np.uint8)
-    table[background] = IGNORE
-    names = {class_id: name for class_id, name in dataset.classes.names.items() if class_id != background}
-    return dataset.relabelled(ClassSet(names, dataset.classes.own_ids), table)
-
-# %% ../../nbs/io/readers.ipynb #1a1c9be9
+# %% ../../nbs/io/readers.ipynb #a4ceca8e
 def _pictures(root: Path, files: Sequence[Path], pairing: Pairing) -> Pictures:
-    masks = {path for name, paths in pairing.masks.items() if name in pairing.images for path in paths}
-    frames = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES and path not in masks]
-    return Pictures(
-        root, [p for p in frames if not {"SegmentationClass", "SegmentationObject"} & {*p.relative_to(root).parts}]
-    )
+    others = {mask for name in pairing.paired for mask in pairing.masks[name]} | set(pairing.previews)
+    others |= {path for path in files if {"SegmentationClass", "SegmentationObject"} & {*path.relative_to(root).parts}}
+    return Pictures(root, [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES and path not in others])
 
-# %% ../../nbs/io/readers.ipynb #e048ba90
-def _read(files: Sequence[Path], pairing: Pairing, reading: Reading, named: bool) -> Dataset:
-    """`named` says that the user gave an annotation file, which then goes before any masks."""
-    masks_first = pairing.complete and not named
-    if labelmaps := find_cvat(files):
-        dataset = read_cvat(labelmaps, files, reading)
-    elif found := find_labelme(files):
-        return read_labelme(found, files, reading)
-    elif not masks_first and (found := find_coco(files)):
-        return read_coco(found, files, reading)
-    elif (named or not pairing.paired) and (found := find_yolo(files)):
-        return read_yolo(found, files, reading)
-    else:
-        dataset = _read_masks(files, pairing, reading)
-        if masks_first and (found := find_coco(files)):
-            dataset = replace(
-                dataset, notes=(*dataset.notes, f"The masks are read. To read {found[0]}, give that file")
-            )
-    return _without_background(dataset) if reading.ignore_unlabelled else dataset
+
+def _pictures_at(path: Path) -> Pictures:
+    if path.suffix.lower() in VIDEO_SUFFIXES and path.is_file():
+        return Pictures(path, [], Player(Video(path)))
+    root, files = _contents(path)
+    files = _without_outputs(root, files)
+    return _pictures(root, files, pair_files(root, files))
+
+# %% ../../nbs/io/readers.ipynb #9e489bde
+def _read(reading: Reading, given: Path | None) -> Dataset:
+    unread = unread_note(reading.files)
+    try:
+        dataset = read_dataset(reading, given)
+    except DepsegError as error:
+        if unread:
+            raise DepsegError(f"{error}. {unread}") from error
+        raise
+    return dataset.with_notes(unread) if unread else dataset
 
 # %% ../../nbs/io/readers.ipynb #da2dc28d
 def open_dataset(
@@ -138,22 +101,22 @@ def open_dataset(
     """Open labelled frames.
 
     `classes` is a class file, and `video` names the one video that the frames all come from. For an export without its
-    frames, `images` is the folder that holds them; or, without `need_frames`, only the labels can be read.
+    frames, `images` is the folder or video that holds them; or, without `need_frames`, only the labels can be read.
+    `format` settles what could be read in two ways. `rename` gives classes new names, as `Dataset.renamed` does.
     """
     if unlabelled not in ("background", "ignore"):
         raise DepsegError(f"Unlabelled pixels are 'background' or 'ignore', not {unlabelled!r}")
-    root, files = _contents(path := Path(path))
+    path = Path(path)
+    if Predictions.is_run(path):
+        raise DepsegError(f"{path} holds predictions, not labels: `depseg export` turns them into a data set")
+    root, files = _contents(path)
+    files = _without_outputs(root, files)
     pairing = pair_files(root, files)
-    pictures = _pictures(root, files, pairing)
-    if images:
-        frames_root, frames = _contents(Path(images))
-        pictures = _pictures(frames_root, frames, pair_files(frames_root, frames))
-    values = read_class_file(Path(classes)) if classes else _class_values(root, files, ["classes.json"])
-    if not values and is_role(root.resolve().name) and (above := root.resolve().with_name("classes.json")).is_file():
-        values = read_class_file(above)
-    reading = Reading(root, pictures, values, bool(classes), unlabelled == "ignore", need_frames)
-    dataset = _read(files, pairing, reading, path.is_file() and path.suffix.lower() != ".zip")
-    if format and format.casefold() != dataset.format.casefold():
-        raise DepsegError(f"{path} is in the format {dataset.format}, not {format}")
-    dataset = dataset.renamed(rename or {})
+    pictures = _pictures_at(Path(images)) if images else _pictures(root, files, pairing)
+    table = read_class_table(Path(classes)) if classes else None
+    reading = Reading(
+        root, files, pairing, pictures, table, format and format_named(format), unlabelled == "ignore", need_frames
+    )
+    is_annotation_file = path.is_file() and path.suffix.lower() in _ANNOTATION_SUFFIXES
+    dataset = _read(reading, path.absolute() if is_annotation_file else None).renamed(rename or {})
     return dataset.subset(replace(sample, video=video) for sample in dataset) if video else dataset

@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from depseg import open_dataset
+from depseg import DepsegError, open_dataset
+from depseg.apps.batch import segment_files
+from depseg.io.exports import export_dataset, export_run
 from depseg.io.phantom import phantom
 from depseg.io.predictions import Predictions
+from depseg.io.recording import write_phantom_video
 
 
 @pytest.fixture
@@ -21,10 +24,10 @@ def run(depseg_command, tiny_bank_file, tmp_path):
     return Predictions(tmp_path / "run")
 
 
-@pytest.mark.parametrize("format", ["cvat", "coco", "yolo", "labelme"])
+@pytest.mark.parametrize("format", ["cvat", "cvat-masks", "coco", "yolo", "labelme"])
 def test_an_export_scores_100_against_its_run(depseg_command, run, tmp_path, format):
-    command = ["export", run.folder, "--format", format, "--out", out := tmp_path / "out.zip"]
-    assert "left out (room)" in depseg_command(*command)
+    command = ["export", run.folder, "--format", format, "--min-area", 0, "--out", out := tmp_path / "out.zip"]
+    assert "left out: room" in depseg_command(*command)
     [sample] = open_dataset(out)
     assert (sample.source.name, np.array_equal(sample.labels(), run.as_dataset()[0].labels())) == ("a.jpg", True)
     assert "mIoU 100.0" in depseg_command("evaluate", run.folder, out)
@@ -34,9 +37,40 @@ def test_an_export_scores_100_against_its_run(depseg_command, run, tmp_path, for
 
 def test_labels_alone_need_no_frames_until_they_are_registered(depseg_command, run, tiny_bank_file, tmp_path):
     frames, bank = shutil.move(tmp_path / "in", tmp_path / "moved"), shutil.copy(tiny_bank_file, tmp_path)
-    with pytest.raises(SystemExit, match="moved or changed"):
+    with pytest.raises(SystemExit, match="moved, changed or deleted"):
         depseg_command("export", run.folder, "--format", "coco", "--out", tmp_path / "out")
     depseg_command("export", run.folder, "--format", "coco", "--out", out := tmp_path / "o/a.json", "--out-of-body")
     assert [image["file_name"] for image in json.loads(out.read_bytes())["images"]] == ["a.jpg", "room.png"]
     assert "matched by name" in depseg_command("evaluate", run.folder, out)
     assert "2 are new" in depseg_command("register", out, "--images", frames, "--bank", bank)
+
+
+def test_python_leaves_out_what_the_command_does(run, tmp_path):
+    assert [sample.name for sample in open_dataset(export_dataset(run.as_dataset(), "coco", tmp_path / "a"))] == ["a"]
+
+
+def test_a_deleted_input_costs_only_its_own_frames(run, tmp_path):
+    (tmp_path / "in/room.png").unlink()
+    written = export_run(run.folder, "labelme", tmp_path / "out", out_of_body=True)
+    assert (len(open_dataset(written.path)), "deleted are left out: room" in str(written)) == (1, True)
+
+
+@pytest.fixture(scope="module")
+def video_run(tiny_bank_file, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("video")
+    videos = [write_phantom_video(folder / f"op{n}.mp4", n, seconds=2, size=(72, 128), rate=4) for n in (0, 1)]
+    segment_files(videos, folder / "run", tiny_bank_file, write=["archive"])
+    return Predictions(folder / "run")
+
+
+def test_frames_are_thinned_by_input_time_and_confidence(depseg_command, video_run, tmp_path):
+    depseg_command(
+        "export", video_run.folder, "--format", "cvat", "--out", tmp_path / "a", "--source", "op1", "--fps", 1
+    )
+    assert sorted(path.name for path in (tmp_path / "a/images").iterdir()) == ["frame_000000.png", "frame_000004.png"]
+    surest = max(video_run, key=lambda record: record.confidence)
+    written = export_run(video_run, "cvat", tmp_path / "b", min_confidence=surest.confidence)
+    assert [sample.name for sample in open_dataset(written.path)] == [surest.name]
+    for options, cause in [({"sources": ["op"]}, "It has op0, op1"), ({"fps": float("nan")}, "frames a second")]:
+        with pytest.raises(DepsegError, match=cause):
+            export_run(video_run, "cvat", tmp_path / "c", **options)

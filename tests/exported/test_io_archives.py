@@ -6,7 +6,8 @@ import pytest
 
 from depseg.core import DepsegError
 from depseg.io import archives
-from depseg.io.archives import members, read_file, unpack
+from depseg.io.archives import members, read_file, read_text, unpack
+from depseg.io.readers import open_dataset
 
 
 def zip_of(path, files):
@@ -46,6 +47,22 @@ def test_damaged_archives_are_named(tmp_path):
     (tmp_path / "lying.zip").write_bytes(whole.replace((9999).to_bytes(4, "little"), (9).to_bytes(4, "little")))
     with pytest.raises(DepsegError, match=r"a\.txt: Bad CRC"):
         read_file(tmp_path / "lying.zip" / "a.txt")
+
+
+def test_text_that_would_fill_the_memory_is_refused_unparsed(tmp_path, monkeypatch):
+    archive = zip_of(tmp_path / "a.zip", {"a.json": '{"file_name": [' + "[]," * 2_000_000})
+    with pytest.raises(DepsegError, match="over 200 times its size"):
+        open_dataset(archive)
+    monkeypatch.setattr(archives, "MAX_TEXT_ITEMS", 9)
+    (tmp_path / "a.json").write_text("[]," * 10)
+    with pytest.raises(DepsegError, match="limit of 9 lists"):
+        read_text(tmp_path / "a.json")
+
+
+def test_a_zip_is_opened_once_for_all_its_members(tmp_path, monkeypatch):
+    archive, opened = zip_of(tmp_path / "a.zip", dict.fromkeys("abc", "1")), []
+    monkeypatch.setattr(archives, "ZipFile", lambda path: opened.append(path) or ZipFile(path))
+    assert ([read_file(path) for path in members(archive)], len(opened)) == ([b"1"] * 3, 1)
 
 
 def test_a_replaced_archive_is_read_afresh(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from depseg.core import DepsegError
-from depseg.io.classes import read_class_file
+from depseg.io.classes import Entry, read_class_file, read_class_table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -13,9 +13,17 @@ from depseg.io.classes import read_class_file
         ("a.json", '{"no": 0,\n"foie é": 1.0}'),
         ("a.json", '{"1": "foie é", "0": "no"}'),
         ("a.JSON", '["no", " foie\u00a0é "]'),
+        ("a.json", '{"classes": [{"color": "[9, 0, 0]", "id": "1", "name": "foie é"}, {"name": "no", "id": 0.0}]}'),
+        ("a.json", '{"1": {"name": "foie é"}, "0": {"name": "no"}}'),
+        ("a.json", '{"channel_names": {"0": "R"}, "labels": {"no": 0, "foie é": 1}}'),
         ("a.yaml", "path: C:\\data\nnames: [no, foie é]"),
         ("a.yml", "names:\n  1: foie é\n  0: no  # none"),
+        ("a.csv", "Pixel Value, Class\n0, no\n1, foie é\n"),
+        ("a.csv", 'Our classes;;\n\nname;label;colour\nfoie é;1,0;"9,0,0"\nno;0;\n;;\n'),
+        ("a.tsv", "no\t0\nfoie é\t1"),
         ("a.txt", "no \nfoie é\n\n"),
+        ("a.txt", "1: foie é\n0: no"),
+        ("a.txt", "foie é 1\nno 0"),
         ("labelmap.txt", "# label:color_rgb:parts:actions\nno:::\nfoie é:::"),
     ],
 )
@@ -25,22 +33,36 @@ def test_class_files_as_editors_save_them(tmp_path, name, text, encoding):
 
 
 @pytest.mark.parametrize(
+    ("name", "text", "entries"),
+    [
+        ("a.json", '{"tool": [31, 32]}', [Entry("tool", 31), Entry("tool", 32)]),
+        ("a.json", '{"tool": 31, "tool": "#000009"}', [Entry("tool", 31), Entry("tool", None, (0, 0, 9))]),
+        ("a.csv", "name,r,g,b\ntool,0,0,9", [Entry("tool", None, (0, 0, 9))]),
+        ("a.txt", "0 0 9 tool\n9 0 0 fat", [Entry("tool", None, (0, 0, 9)), Entry("fat", None, (9, 0, 0))]),
+        ("a.txt", "tool 1\ntool 2", [Entry("tool 1", 0), Entry("tool 2", 1)]),
+    ],
+)
+def test_several_values_and_colours(tmp_path, name, text, entries):
+    (tmp_path / name).write_text(text)
+    assert read_class_table(tmp_path / name).entries == entries
+
+
+@pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.json", '{"liver": 1, "Liver": 2}', "lists 'Liver' twice"),
         ("a.json", '{"liver": 1.5}', "whole number"),
         ("a.json", '{"liver": true}', "whole number"),
+        ("a.json", '[{"name": null, "id": 1}]', "needs a name"),
         ("a.json", '{"é": 1}', "save it as UTF-8"),
         ("a.json", "{}", "must map"),
         ("a.yaml", "names: [a\nb: c", "line 2: not valid YAML"),
-        ("a.txt", "4 liver\n7 fat", "line 1.*more than a name"),
-        ("a.txt", "liver 4\nfat 7", "line 1.*more than a name"),
+        ("a.csv", "frame,liver,fat\na.png,1,0", "needs a header"),
+        ("a.txt", "liver\n7 fat", "line 2.*more than a name"),
         ("a.txt", "liver:1,2,3::\nfat:1,2,300::", "line 2"),
         ("a.txt", "liver:1,2,3::\nfat 1,2,4::", "line 2"),
-        ("a.txt", "liver:1,2,3::\nfat:::", "value of 'fat'"),
     ],
 )
 def test_unclear_class_files_are_refused(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text, "cp1252")
     with pytest.raises(DepsegError, match=cause):
-        read_class_file(tmp_path / name)
+        read_class_table(tmp_path / name)

@@ -6,16 +6,27 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from depseg.core import DepsegError
+from depseg.core import IGNORE, DepsegError
 from depseg.io.dataset import survey, video_of
 from depseg.io.phantom import write_phantom
 from depseg.io.readers import open_dataset
+
+
+def test_renaming_merges_and_drops(phantom_folder):
+    plain = open_dataset(phantom_folder)
+    renamed = open_dataset(phantom_folder, rename={"Gall-bladder": "liver", "fat": "ignore", "wall": "peritoneum"})
+    assert renamed.classes.names == {0: "background", 1: "peritoneum", 2: "liver", 5: "instrument"}
+    assert np.array_equal(renamed[0].labels(), np.array([0, 1, 2, IGNORE, 2, 5])[plain[0].labels()])
 
 
 def test_one_group_against_the_rest(phantom_folder):
     dataset = open_dataset(phantom_folder)
     organs = dataset.against_rest(["Liver", 4], "organ")
     assert np.array_equal(organs[1].labels(), np.isin(dataset[1].labels(), [2, 4]))
+    two = dataset.grouped({"organ": ["liver", "gallbladder"], "tool": ["instrument"]})
+    assert np.array_equal(two[1].labels(), np.array([0, 0, 1, 0, 1, 2])[dataset[1].labels()])
+    with pytest.raises(DepsegError, match="another group"):
+        dataset.grouped({"a": ["liver"], "b": ["liver"]})
 
 
 def test_videos_come_from_folders_or_prefixes():

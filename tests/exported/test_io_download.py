@@ -7,11 +7,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
-from filelock import FileLock
 
 from depseg.core import DepsegError
 from depseg.io.download import download
-from depseg.io.formats.annotations import png_bytes
+from depseg.io.outputs import file_bytes
 from depseg.io.readers import open_dataset
 
 
@@ -21,22 +20,27 @@ def server():
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for kind in ("", "_watershed_mask"):
             archive.writestr(
-                f"video01/video01_00080/frame_80_endo{kind}.png", png_bytes(np.full((4, 4, 3), 21, np.uint8))
+                f"video01/video01_00080/frame_80_endo{kind}.png", file_bytes(np.full((4, 4, 3), 21, np.uint8))
             )
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            start = int(self.headers.get("Range", "bytes=0-")[6:-1]) * running.ranges
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if running.ranges else 0
             running.starts.append(start)
-            self.send_response(
-                404 if self.path != "/a.zip" else 416 if start >= len(running.content) else 206 if start else 200
-            )
+            if self.path != "/a.zip" or start >= len(running.content):
+                self.send_error(416 if self.path == "/a.zip" else 404)
+                return
+            self.send_response(206 if start else 200)
+            if start:
+                self.send_header("Content-Range", f"bytes {start}-{len(running.content) - 1}/{len(running.content)}")
             self.send_header("Content-Length", str(len(running.content[start:])))
             self.end_headers()
-            self.wfile.write(running.content[start : running.stop])
+            self.wfile.write(running.content[start:])
 
     with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.content, running.stop, running.ranges, running.starts = buffer.getvalue(), None, True, []
+        running.content = buffer.getvalue()
+        running.ranges = True
+        running.starts = []
         running.url = f"http://127.0.0.1:{running.server_port}/a.zip"
         threading.Thread(target=running.serve_forever, args=(0.01,)).start()
         yield running
@@ -45,13 +49,10 @@ def server():
 
 @pytest.mark.parametrize("ranges", [True, False])
 def test_a_dropped_download_resumes_or_restarts(server, tmp_path, ranges):
-    server.stop, server.ranges = 100, ranges
-    with pytest.raises(DepsegError, match="closed early"):
-        download(server.url, tmp_path / "set")
-    assert not (tmp_path / "set").exists()
-    server.stop = None
+    server.ranges = ranges
+    (tmp_path / "set.zip.part").write_bytes(server.content[:100])
     dataset = open_dataset(download(server.url, tmp_path / "set"))
-    assert (dataset.format, dataset[0].labels().max(), server.starts) == ("CholecSeg8k", 2, [0, 100 * ranges])
+    assert (dataset.format, dataset[0].labels().max(), server.starts) == ("CholecSeg8k", 2, [100 if ranges else 0])
     assert list(tmp_path.iterdir()) == [tmp_path / "set"]
 
 
@@ -65,8 +66,8 @@ def test_a_damaged_download_is_deleted(server, tmp_path):
 def test_refusals(server, tmp_path):
     with pytest.raises(DepsegError, match="404"):
         download(f"{server.url}x", tmp_path / "set")
-    with FileLock(tmp_path / ".set.zip.part.lock"), pytest.raises(DepsegError, match="Another run"):
-        download(server.url, tmp_path / "set")
+    with pytest.raises(DepsegError, match="web address"):
+        download("set.zip", tmp_path / "set")
     (tmp_path / "mine.txt").touch()
     with pytest.raises(DepsegError, match="exists"):
         download(server.url, tmp_path)

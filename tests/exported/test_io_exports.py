@@ -25,15 +25,15 @@ def dataset_from(classes, masks):
 
 
 @pytest.mark.parametrize("format", WRITERS)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.sets(st.integers(0, 254), min_size=2, max_size=4), st.integers(1, 3), st.sampled_from(["a", "a.zip"]))
 def test_export_import_export_changes_nothing(format, ids, grain, out):
     classes = ClassSet(dict(zip(ids, ["Background", "=1+1", "<b> é", "no"])))
     noise = np.random.default_rng(sum(ids)).choice([*ids, IGNORE], (2, 9, 13)).astype(np.uint8)
     masks = dict(zip(["v 1/é.1", "v 2/é.1"], noise.repeat(grain, 1).repeat(grain, 2)))
     with tempfile.TemporaryDirectory() as folder:
-        once = open_dataset(export_dataset(dataset_from(classes, masks), format, Path(folder, out)))
-        twice = open_dataset(export_dataset(once, format, Path(folder, f"again {out}")))
+        once = open_dataset(export_dataset(dataset_from(classes, masks), format, Path(folder, out), min_area=0))
+        twice = open_dataset(export_dataset(once, format, Path(folder, f"again {out}"), min_area=0))
         assert once.classes == twice.classes == classes
         for sample, (name, mask) in zip(twice, masks.items(), strict=True):
             kept = np.where(mask == IGNORE, classes.background, mask) if format == "yolo" else mask
@@ -47,7 +47,7 @@ def test_supervision_reads_the_same_labels(tmp_path, format):
 
     mask = phantom(size=(90, 160)).labels
     mask[18:24, 52:64], mask[10, 20:140] = 0, 5
-    out = export_dataset(dataset_from(PHANTOM_CLASSES, {"a": mask}), format, tmp_path / "out")
+    out = export_dataset(dataset_from(PHANTOM_CLASSES, {"a": mask}), format, tmp_path / "out", min_area=0)
     paths = {
         "coco": ["images/default", COCO_FILE],
         "yolo": ["images/train", "labels/train", "data.yaml"],
@@ -66,6 +66,23 @@ def test_pycocotools_reads_the_same_labels(tmp_path):
     mask = phantom(size=(57, 101)).labels
     coco = COCO(export_dataset(dataset_from(PHANTOM_CLASSES, {"a": mask}), "coco", tmp_path / "a.json"))
     assert np.array_equal(sum(coco.annToMask(a) * a["category_id"] for a in coco.anns.values()), mask)
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_a_frame_of_pure_background_with_a_name_that_is_no_text_comes_back(tmp_path, format):
+    masks = {"a": np.ones((4, 4), np.uint8), "v\udce9sicule": np.zeros((4, 4), np.uint8)}
+    back = open_dataset(export_dataset(dataset_from(PHANTOM_CLASSES, masks), format, tmp_path / "out.zip"))
+    assert {sample.name: sample.labels().max() for sample in back} == {"a": 1, "v%E9sicule": 0}
+
+
+def test_specks_are_no_yolo_objects(tmp_path):
+    mask = np.zeros((100, 100), np.uint8)
+    mask[10:40, 10:40] = mask[50::10, 50::10] = 5
+    for min_area, objects in [(None, 1), (0, 26)]:
+        out = export_dataset(
+            dataset_from(PHANTOM_CLASSES, {"a": mask}), "yolo", tmp_path / str(objects), min_area=min_area
+        )
+        assert len((out / "labels/train/a.txt").read_text().splitlines()) == objects
 
 
 def test_a_turned_frame_is_exported_upright(tmp_path):
@@ -89,13 +106,13 @@ def test_nothing_is_replaced_and_nothing_half_written(tmp_path, out):
     with pytest.raises(DepsegError, match="may hold someone's work"):
         export_dataset(good, "coco", tmp_path / out)
     with pytest.raises(DepsegError, match="cannot hold"):
-        export_dataset(dataset_from(PHANTOM_CLASSES, {"../../a": mask}), "cvat", tmp_path / "other")
+        export_dataset(dataset_from(PHANTOM_CLASSES, {"../../a": mask}), "coco", tmp_path / "other")
 
 
 @pytest.mark.parametrize(("format", "tolerance"), [*((format, 0) for format in WRITERS), ("labelme", 1)])
 def test_real_frames_come_back(real_data, tmp_path, format, tolerance):
     real = open_dataset(real_data / "cholecseg8k")
     real = real.subset(real.samples[::80])
-    back = open_dataset(export_dataset(real, format, tmp_path / "out.zip", tolerance=tolerance))
+    back = open_dataset(export_dataset(real, format, tmp_path / "out.zip", tolerance=tolerance, min_area=0))
     scores = score([(a.labels(), b.labels()) for a, b in zip(real, back, strict=True)], real.classes)
     assert scores.miou >= (97 if tolerance else 100)

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from depseg.core import DepsegError
-from depseg.io.formats.annotations import Pictures
+from depseg.io.formats.annotations import Drawing, Shape, _paint
+from depseg.io.outputs import write_files
 
 
-def test_a_reference_finds_its_own_frame_or_none():
-    pictures = Pictures(Path(), [Path(name) for name in ["train/a.jpg", "val/a.jpg", "v1/b.png", "v1/b.jpg"]])
-    assert pictures.find("a.jpg", Path("val/x.json")) == pictures.find("a", Path("x.json"), "val") == Path("val/a.jpg")
-    assert pictures.find("..\\V1\\b.jpg", Path("x.json")) == Path("v1/b.jpg")
-    assert pictures.find("v2/b.png", Path("x.json")) is None
-    with pytest.raises(DepsegError, match=r"could be train.a.jpg or val.a.jpg"):
-        pictures.find("a.jpg", Path("x.json"))
+def test_a_stated_size_is_checked_before_anything_is_painted(tmp_path):
+    frame = write_files(tmp_path, {"a.png": np.zeros((4, 6), np.uint8)}) / "a.png"
+    drawing = Drawing("a", Path("x.json"), frame, (6000, 6000), [Shape("liver", lambda _: pytest.fail("painted"))])
+    with pytest.raises(DepsegError, match=r"a in x\.json is 6000x6000, but its image a\.png is 6x4"):
+        _paint(drawing, {"liver": 1}, 0)

@@ -9,9 +9,7 @@ import pytest
 from PIL import Image
 
 from depseg.core import IGNORE, DepsegError
-from depseg.io.formats.annotations import (
-    png_bytes,
-)
+from depseg.io.outputs import file_bytes
 from depseg.io.readers import open_dataset
 
 
@@ -20,7 +18,7 @@ def labelme_file(path, shapes, **fields):
         {"label": label, "shape_type": kind, "points": points, **dict(more)} for label, kind, points, *more in shapes
     ]
     path.parent.mkdir(exist_ok=True)
-    embedded = base64.b64encode(png_bytes(np.full((40, 60, 3), 7, np.uint8))).decode()
+    embedded = base64.b64encode(file_bytes(np.full((40, 60, 3), 7, np.uint8))).decode()
     document = {
         "shapes": shapes,
         "imagePath": "C:\\gone\\x.png",
@@ -49,16 +47,26 @@ def test_one_id_for_each_name_whatever_the_order(tmp_path):
     [
         (("polygon", [[0, 0], [9, 0], [0, 9]]), 55),
         (("oriented_rectangle", [[0, 0], [9, 0], [9, 4], [0, 4]]), 50),
+        (("rotation", [[0, 0], [9, 0], [9, 4], [0, 4]]), 50),
         (("circle", [[30, 20], [40, 20]]), math.pi * 10.5**2),
         (("line", [[10, 20], [29, 20]]), 200),
         (("linestrip", [[10, 20], [20, 20], [29, 20]]), 200),
         (("point", [[30, 20]]), math.pi * 5.5**2),
-        (("mask", [[57, 5], [60, 8]], ("mask", base64.b64encode(png_bytes(np.eye(4, dtype=np.uint8))).decode())), 3),
+        (("mask", [[57, 5], [60, 8]], ("mask", base64.b64encode(file_bytes(np.eye(4, dtype=np.uint8))).decode())), 3),
     ],
 )
 def test_every_shape_type(tmp_path, shape, area):
     labelme_file(tmp_path / "a.json", [("liver", *shape)])
     assert open_dataset(tmp_path)[0].labels().sum() == pytest.approx(area, rel=0.03)
+
+
+def test_a_file_that_names_itself_and_a_label_that_is_missing(tmp_path):
+    labelme_file(tmp_path / "a.json", [("liver", "point", [[5, 5]])], imagePath="a.json")
+    Image.new("RGB", (60, 40)).save(tmp_path / "a.jpg")
+    assert open_dataset(tmp_path)[0].source == tmp_path / "a.jpg"
+    labelme_file(tmp_path / "a.json", [(None, "point", [[5, 5]])])
+    with pytest.raises(DepsegError, match="a class needs a name"):
+        open_dataset(tmp_path)
 
 
 def test_windows_paths_unlabelled_frames_and_cut_files(tmp_path):

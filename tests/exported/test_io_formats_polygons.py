@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from pycocotools import mask as coco_mask
 
-from depseg.io.formats.polygons import as_points, fill_centres, fill_pixels, trace
+from depseg.io.formats.polygons import as_points, fill_centres, fill_pixels, joined, trace
 from depseg.io.phantom import phantom
 
 
@@ -23,6 +23,13 @@ def test_centres_are_filled_as_pycocotools_fills_them(seed):
 def test_a_box_on_pixel_corners_is_exact():
     box = fill_centres(as_points([1, 2, 4, 2, 4, 9, 1, 9]), (5, 6))
     assert np.array_equal(box, np.pad(np.ones((3, 3), bool), [(2, 0), (1, 2)]))
+
+
+def test_joined_pieces_gain_only_a_thread():
+    pieces = np.zeros((20, 40), bool)
+    pieces[2:9, 2:12] = pieces[5:15, 22:35] = True
+    filled = fill_pixels(joined(trace(pieces)), pieces.shape)
+    assert (filled[pieces].all(), (filled & ~pieces).sum()) == (True, 10)
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 12), st.integers(1, 12)), fill=st.nothing()), st.integers(0, 99))

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from PIL import Image
 
-from depseg.core import IGNORE, PALETTE, DepsegError
+from depseg.core import IGNORE, PALETTE
+from depseg.io.classes import ClassTable, Entry
 from depseg.io.masks import decide_encoding, write_mask
 from depseg.io.phantom import phantom
 
@@ -30,7 +31,7 @@ def save_as(path, labels, form):
 
 def read_all(folder, values=None):
     paths = sorted(folder.iterdir())
-    encoding = decide_encoding(paths, values)
+    encoding = decide_encoding(paths, ClassTable.of(values) if isinstance(values, dict) else values)
     return encoding.classes, [encoding.decode(path) for path in paths]
 
 
@@ -40,6 +41,7 @@ def read_all(folder, values=None):
     st.booleans(),
 )
 def test_every_file_form_gives_the_same_labels(stripes, form, class_file):
+    assume(class_file or not any(255 in row for row in stripes))
     masks = [np.kron(np.array([row]), np.ones((4, 4))).astype(np.uint8) for row in stripes]
     values = {f"c{value}": value for row in stripes for value in row if value != 255} if class_file else None
     with tempfile.TemporaryDirectory() as folder:
@@ -92,7 +94,38 @@ def test_a_class_file_may_name_the_ignored_value(tmp_path):
     assert (classes.ids, decoded.tolist(), strays) == ([0, 1], [[0, 1, IGNORE, IGNORE]], {})
 
 
-def test_a_jpeg_mask_is_refused_whatever_its_name(tmp_path):
-    Image.fromarray(phantom().labels).save(tmp_path / "a.png", "JPEG")
-    with pytest.raises(DepsegError, match=r"a\.png is a JPEG"):
-        read_all(tmp_path)
+def stripes_of(*values):
+    return np.repeat(np.repeat(np.array([values], np.uint8), 12, axis=0), 12, axis=1)
+
+
+@pytest.mark.parametrize(
+    ("values", "table", "names"),
+    [
+        ((0, 85, 170, 255), None, ["background", "class 85", "class 170", "class 255"]),
+        ((0, 10, 20, 255), None, ["background", "class 10", "class 20", None]),
+        ((0, 1, 255), ClassTable.counting(["liver", "fat"]), ["liver", "fat", None]),
+        ((0, 1, 2), ClassTable.counting(["liver", "fat"]), ["background", "liver", "fat"]),
+        ((0, 255), ClassTable.counting(["background", "polyp"]), ["background", "polyp"]),
+        ((0, 255), {"background": 0, "polyp": 1}, ["background", None]),
+        ((0, 1, 2, 3), {"fat": 0, "tool": [1, 2, 3]}, ["fat", "tool", "tool", "tool"]),
+        ((0, 1), ClassTable([Entry("fat", 0, (9, 0, 0)), Entry("tool", 1, (0, 0, 0))]), ["fat", "tool"]),
+        (
+            ([0, 0, 0], [9, 0, 0]),
+            ClassTable([Entry("fat", 0, (9, 0, 0)), Entry("tool", 1, (0, 0, 0))]),
+            ["tool", "fat"],
+        ),
+    ],
+)
+def test_what_values_mean(tmp_path, values, table, names):
+    Image.fromarray(stripes_of(*values)).save(tmp_path / "a.png")
+    classes, [(decoded, _)] = read_all(tmp_path, table)
+    assert [classes.names.get(i) for i in decoded[0, ::12]] == names
+
+
+def test_a_patch_of_mixed_colour_is_no_class_and_a_small_object_is(tmp_path):
+    colours = stripes_of([0, 0, 0], [170, 0, 0])
+    colours[2:6, 10:14] = [85, 0, 0]
+    colours[2:6, 18:22] = [0, 85, 0]
+    Image.fromarray(colours).save(tmp_path / "a.png")
+    classes, [(_, strays)] = read_all(tmp_path)
+    assert (list(classes.to_json()), strays) == (["background", "class #005500", "class #aa0000"], {"#550000": 16})

@@ -9,6 +9,7 @@ import pytest
 
 from depseg.core import DepsegError
 from depseg.io.exports import export_dataset
+from depseg.io.outputs import write_files
 from depseg.io.phantom import PHANTOM_CLASSES, write_phantom
 from depseg.io.readers import open_dataset
 
@@ -38,15 +39,30 @@ def test_class_files_above_and_below(tmp_path):
     (tmp_path / "val/classes.json").rename(tmp_path / "classes.json")
     assert open_dataset(tmp_path / "val").classes == PHANTOM_CLASSES
     (tmp_path / "classes.json").unlink()
-    (tmp_path / "val/classes.json").write_text('{"liver": 1}')
-    with pytest.raises(DepsegError, match="differ"):
-        open_dataset(tmp_path)
+    assert open_dataset(tmp_path).classes == PHANTOM_CLASSES
 
 
-@pytest.mark.parametrize("format", ["cvat", "coco", "labelme", "yolo"])
+def test_a_run_inside_a_data_set_is_not_labels(depseg_command, tiny_bank_file, tmp_path):
+    before = open_dataset(write_phantom(tmp_path, [0], 1, (36, 64)))
+    depseg_command("segment", tmp_path / "images", "--bank", tiny_bank_file, "--out", tmp_path / "run")
+    after = open_dataset(tmp_path)
+    assert ([sample.origin for sample in after], after.notes) == ([before[0].origin], ())
+    with pytest.raises(DepsegError, match="predictions, not labels"):
+        open_dataset(tmp_path / "run")
+
+
+def test_dicom_is_named_alone_and_among_frames(tmp_path):
+    write_files(tmp_path, {"clip.dcm": b""})
+    for path in (tmp_path, tmp_path / "clip.dcm"):
+        with pytest.raises(DepsegError, match=r"DICOM is not read \(clip\.dcm\)"):
+            open_dataset(path)
+    assert open_dataset(write_phantom(tmp_path, [0], 1, (20, 30))).notes[0].startswith("DICOM")
+
+
+@pytest.mark.parametrize("format", ["cvat", "cvat-masks", "coco", "labelme", "yolo"])
 def test_a_class_file_gives_an_export_its_ids(phantom_folder, tmp_path, format):
     plain = open_dataset(phantom_folder)
-    export_dataset(plain.subset(plain.samples[:1]), format, tmp_path / "export")
+    export_dataset(plain.subset(plain.samples[:1]), format, tmp_path / "export", min_area=0)
     (listed := tmp_path / "names.txt").write_text("\n".join(reversed(PHANTOM_CLASSES.names.values())).upper())
     assert np.array_equal(open_dataset(tmp_path / "export", listed)[0].labels(), 5 - plain[0].labels())
     listed.write_text("background\nwall\nliver\nfat\ngallbladder")

@@ -25,8 +25,10 @@ def download(
     from depseg.io import download as source
     from depseg.io.files import check_free
 
-    check_free(out := out or Path(name))
-    print(source.CHOLECSEG8K_TERMS, f"From {(url := url or source.CHOLECSEG8K_URL)}", sep="\n", flush=True)
+    out = out or Path(name)
+    url = url or source.CHOLECSEG8K_URL
+    check_free(out)
+    print(source.CHOLECSEG8K_TERMS, f"From {url}", sep="\n", flush=True)
     if not accept:
         confirm("Accept these terms and download?", abort=True)
     print(f"Unpacked to {source.download(url, out)}")

@@ -6,46 +6,44 @@
 __all__ = ['export']
 
 # %% ../../../nbs/apps/commands/export.ipynb #f6ee6a40
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
-# %% ../../../nbs/apps/commands/export.ipynb #73d85e49
+# %% ../../../nbs/apps/commands/export.ipynb #76bd6170
 def export(
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="The folder that `segment` wrote.")],
-    format: Annotated[Literal["cvat", "coco", "yolo", "labelme"], Option(help="The tool's format.")],
+    format: Annotated[str, Option(metavar="NAME", help="cvat, cvat-masks, coco, yolo or labelme.")],
     out: Annotated[Path, Option(metavar="PATH", help="A new folder or .zip, or for coco a .json without the frames.")],
     images: Annotated[bool, Option(help="Include the frames.")] = True,
+    source: Annotated[list[str] | None, Option(metavar="NAME", help="Only this input of the run.")] = None,
+    fps: Annotated[float | None, Option(metavar="N", help="At most this many frames a second of video.")] = None,
+    min_confidence: Annotated[float, Option(metavar="0..1", help="Leave out frames that are less sure.")] = 0,
+    min_area: Annotated[
+        float | None, Option(metavar="PERCENT", help="Leave out pieces below this share of the frame.  [yolo: 0.1]")
+    ] = None,
     tolerance: Annotated[float, Option(metavar="PIXELS", min=0, help="Let polygons stray, for fewer vertices.")] = 0,
+    tracks: Annotated[bool, Option(help="For coco and yolo, make each tracked instrument one object.")] = True,
     out_of_body: Annotated[bool, Option("--out-of-body", help="Keep frames flagged as outside the body.")] = False,
 ) -> None:
     """Write predictions for correction or training.
 
-    Example: depseg export run/ --format cvat --out to-correct.zip
+    Example: depseg export run/ --format cvat --fps 1 --out to-correct.zip
     """
-    from depseg.core import OUT_OF_BODY, DepsegError
-    from depseg.io.exports import export_dataset
-    from depseg.io.files import abbreviate, check_free
-    from depseg.io.predictions import Predictions
+    from depseg.io.exports import export_run
 
-    check_free(out)
-    run, images = Predictions(predictions), images and out.suffix.lower() != ".json"
-    dataset, samples, left = run.as_dataset(), [], []
-    for sample, record in zip(dataset, run, strict=True):
-        if OUT_OF_BODY in record.flags and not out_of_body:
-            left.append(record.name)
-        elif record.frame is None:  # an image file keeps its bytes and its suffix
-            samples.append(
-                replace(sample, source=run.source_file(record.source) if images else run.sources[record.source].path)
-            )
-        else:
-            samples.append(sample)
-    note = f"{len(left)} frames flagged as outside the body are left out ({abbreviate(left)}): --out-of-body keeps them"
-    if left and not samples:
-        raise DepsegError(note)
-    export_dataset(dataset.subset(samples), format, out, images, tolerance)
-    print(f"Wrote the labels of {len(samples)} frames to {out}, {'with' if images else 'without'} the frames")
-    if left:
-        print(note)
+    written = export_run(
+        predictions,
+        format,
+        out,
+        images,
+        tolerance,
+        min_area,
+        sources=source or (),
+        fps=fps,
+        min_confidence=min_confidence,
+        out_of_body=out_of_body,
+        tracks=tracks,
+    )
+    print(written)

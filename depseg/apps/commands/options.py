@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['DatasetPath', 'ClassFile', 'Images', 'Group', 'Rename', 'Format', 'Unlabelled', 'EncoderName', 'SamName', 'Device',
-           'Precision', 'size_of', 'listed', 'group_of', 'renames_of']
+           'Precision', 'size_of', 'listed', 'group_of', 'groups_of', 'renames_of']
 
 # %% ../../../nbs/apps/commands/options.ipynb #55c8c16e
 import re
@@ -20,11 +20,14 @@ DatasetPath = Annotated[
     Path, Argument(metavar="DATASET", help="Labelled frames: a folder or an annotation tool's export.")
 ]
 ClassFile = Annotated[
-    Path | None, Option(metavar="FILE", help="Each class's mask value or colour: JSON, YAML or labelmap.txt.")
+    Path | None, Option(metavar="FILE", help="Each class's mask value or colour: JSON, YAML, CSV or text.")
 ]
-Images = Annotated[Path | None, Option(metavar="FOLDER", help="The frames, if DATASET came without them.")]
+Images = Annotated[
+    Path | None, Option(metavar="PATH", help="The frames' folder or video, if DATASET came without them.")
+]
 Group = Annotated[
-    str | None, Option(metavar="NAME=CLASS,...", help="Make two classes: these as one, and the rest as background.")
+    list[str] | None,
+    Option(metavar="NAME=CLASS,...", help="Make these classes one, and those in no group background."),
 ]
 Rename = Annotated[
     list[str] | None,
@@ -44,7 +47,8 @@ Precision = Annotated[
 # %% ../../../nbs/apps/commands/options.ipynb #b398b6b0
 def size_of(text: str) -> tuple[int, int]:
     """The height and width of `WxH`."""
-    if not (found := re.fullmatch(r"([1-9]\d{0,8})x([1-9]\d{0,8})", text)):
+    found = re.fullmatch(r"([1-9]\d{0,8})x([1-9]\d{0,8})", text)
+    if not found:
         raise DepsegError(f"A size is a width and a height, as in 512x384, not {text!r}")
     return int(found[2]), int(found[1])
 
@@ -57,9 +61,18 @@ def listed(text: str | None) -> list[str]:
 def group_of(text: str) -> tuple[list[str], str]:
     """The members and the name in a `--group`. A single class needs no `NAME=`."""
     name, _, rest = text.partition("=") if "=" in text else ("", "", text)
-    if not (members := listed(rest)) or not (name.strip() or len(members) == 1):
+    members = listed(rest)
+    if not members or not (name.strip() or len(members) == 1):
         raise DepsegError(f"--group takes one class, or a name and classes as in instrument=grasper,hook, not {text!r}")
     return members, name.strip() or members[0]
+
+
+def groups_of(texts: list[str] | None) -> dict[str, list[str]]:
+    """The members of each group, from several `--group` options."""
+    groups: dict[str, list[str]] = {}
+    for members, name in map(group_of, texts or []):
+        groups.setdefault(name, []).extend(members)
+    return groups
 
 # %% ../../../nbs/apps/commands/options.ipynb #ffc879db
 def renames_of(pairs: list[str] | None) -> dict[str, str]:

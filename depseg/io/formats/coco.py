@@ -6,6 +6,7 @@
 __all__ = ['COCO_FILE', 'encode_runs', 'decode_runs', 'find_coco', 'read_coco', 'write_coco']
 
 # %% ../../../nbs/io/formats/coco.ipynb #47de7288
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,71 +14,53 @@ from typing import Any
 
 import cv2
 import numpy as np
+from pycocotools import mask as coco_mask
 
 from ...core import IGNORE, DepsegError
+from ..classes import class_name, whole_number
 from ..dataset import Dataset
-from ..files import natural_key, read_json
-from depseg.io.formats.annotations import (
-    Drawing,
-    Files,
-    Reading,
-    Shape,
-    Writing,
-    dataset_of,
-    frame_file,
-    frame_name,
-    json_bytes,
-    json_files,
-    parsing,
-    regions,
-)
-from .polygons import as_points, fill_centres
+from ..files import digest, natural_key, read_json
+from .annotations import Drawing, Shape, Size, dataset_of, from_runs
+from .polygons import as_points, box_points, fill_centres
+from .reading import Reading, frame_name, parsing
+from .writing import Region, Writing, frame_file, regions
+from ..outputs import Files
 
-# %% ../../../nbs/io/formats/coco.ipynb #c33e2483
+# %% ../../../nbs/io/formats/coco.ipynb #1fd17282
 def encode_runs(mask: np.ndarray) -> str:
     """An (H, W) boolean mask as COCO's compressed counts."""
-    flat = mask.ravel("F")
-    runs = np.diff(np.flatnonzero(np.diff(flat, prepend=False)), prepend=0, append=flat.size)
-    text = bytearray()
-    for value in [*runs[:3].tolist(), *(runs[3:] - runs[1:-2]).tolist()]:
-        while not -16 <= value < 16:
-            text.append(48 + 32 + value % 32)
-            value >>= 5
-        text.append(48 + value % 32)
-    return text.decode()
+    return coco_mask.encode(np.asfortranarray(mask, np.uint8))["counts"].decode()
 
-# %% ../../../nbs/io/formats/coco.ipynb #fb55667a
-def _expand(text: str) -> list[int]:
-    runs: list[int] = []
-    value = shift = 0
-    for character in text.encode():
-        if not 48 <= character < 112 or shift > 40:
-            raise ValueError("its run lengths are damaged")
-        more, bits = divmod(character - 48, 32)
-        value, shift = value + ((bits if more or bits < 16 else bits - 32) << shift), shift + 5
-        if not more:
-            runs.append(value + (runs[-2] if len(runs) > 2 else 0))
-            value = shift = 0
-    return runs
+# %% ../../../nbs/io/formats/coco.ipynb #d69c8bce
+def _overflows(counts: str, pixels: int) -> bool:
+    try:
+        coco_mask.decode({"size": [pixels, 1], "counts": counts})
+    except ValueError:
+        return True
+    return False
 
-# %% ../../../nbs/io/formats/coco.ipynb #165dc09c
-def decode_runs(counts: str | Sequence[int], size: tuple[int, int]) -> np.ndarray:
+
+def decode_runs(counts: str | Sequence[int], size: Size) -> np.ndarray:
     """COCO's counts, compressed or plain, as an (H, W) boolean mask."""
-    runs = np.array(_expand(counts) if isinstance(counts, str) else counts, np.int64)
-    if ((runs < 0) | (runs > size[0] * size[1])).any() or runs.sum() != size[0] * size[1]:
+    if not isinstance(counts, str):
+        return from_runs(counts, size, order="F")
+    if not re.fullmatch(r"(?:[P-o]{0,5}[0-O])++", counts):
+        raise ValueError("its run lengths are damaged")
+    if not _overflows(counts, size[0] * size[1] - 1):
         raise ValueError(f"its run lengths do not fill {size[1]}x{size[0]} pixels")
-    return np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(size, order="F")
+    return coco_mask.decode({"size": list(size), "counts": counts}).view(bool)
 
-# %% ../../../nbs/io/formats/coco.ipynb #a2f817dc
-def find_coco(files: Sequence[Path]) -> list[Path]:
-    """The COCO files with outlines, or failing that those without."""
-    found = json_files(files, "file_name", "category_id")
-    return json_files(found, "segmentation") or json_files(found, "categories")
+# %% ../../../nbs/io/formats/coco.ipynb #07c2f47e
+def find_coco(reading: Reading) -> list[Path]:
+    outlined = reading.mentioning(".json", '"file_name"', '"segmentation"')
+    if outlined or reading.pairing.paired:
+        return outlined
+    return reading.mentioning(".json", '"file_name"', '"categories"')
 
-# %% ../../../nbs/io/formats/coco.ipynb #cf2a288b
-def _fill(segmentation: Any, size: tuple[int, int]) -> np.ndarray:
+# %% ../../../nbs/io/formats/coco.ipynb #afdbed32
+def _fill(segmentation: Any, size: Size) -> np.ndarray:
     if isinstance(segmentation, Mapping):
-        if tuple(segmentation["size"]) != size:
+        if tuple(map(whole_number, segmentation["size"])) != size:
             raise ValueError(f"a mask's height and width are {segmentation['size']}, and its image's are {list(size)}")
         return decode_runs(segmentation["counts"], size)
     mask = np.zeros(size, bool)
@@ -85,82 +68,110 @@ def _fill(segmentation: Any, size: tuple[int, int]) -> np.ndarray:
         mask |= fill_centres(as_points(polygon), size)
     return mask
 
-# %% ../../../nbs/io/formats/coco.ipynb #8d54c822
+
 def _shape(annotation: Mapping[str, Any], label: str) -> Shape:
-    if annotation.get("segmentation") not in (None, [], [[]]):
+    if annotation.get("segmentation") not in (None, "", [], [[]]):
         return Shape(label, partial(_fill, annotation["segmentation"]))
-    x, y, width, height = annotation["bbox"]
-    return Shape(label, partial(_fill, [x, y, x + width, y, x + width, y + height, x, y + height]), box=True)
+    x, y, width, height = map(float, annotation["bbox"])
+    return Shape(label, partial(fill_centres, box_points(x, y, x + width, y + height)), box=True)
 
 # %% ../../../nbs/io/formats/coco.ipynb #44ee7579
-def _by_id(entries: Sequence[Mapping[str, Any]], kind: str) -> dict[str, Any]:
-    indexed = {str(entry["id"]): entry for entry in entries}
+def _id(value: Any) -> int | str:
+    number = whole_number(value)
+    return str(value) if number is None else number
+
+
+def _by_id(entries: Sequence[Mapping[str, Any]], kind: str) -> dict[int | str, Any]:
+    indexed = {_id(entry["id"]): entry for entry in entries}
     if len(indexed) < len(entries):
         raise ValueError(f"two {kind} have one id")
     return indexed
 
-# %% ../../../nbs/io/formats/coco.ipynb #e7fe0962
-def _read_one(path: Path, prefix: bool, reading: Reading) -> tuple[list[Drawing], list[tuple[str, int]]]:
+# %% ../../../nbs/io/formats/coco.ipynb #45a2d147
+def _categories(document: Mapping[str, Any]) -> dict[int | str, str]:
+    categories = _by_id(document["categories"], "categories")
+    used = {_id(annotation["category_id"]) for annotation in document["annotations"]}
+    parents = {each.get("supercategory") for i, each in categories.items() if i != 0}
+    first = categories.get(0, {})
+    if first and 0 not in used and (first.get("name") in parents - {None} or first.get("supercategory") == "none"):
+        del categories[0]
+    return {i: class_name(each.get("name") or f"class {i}") for i, each in categories.items()}
+
+# %% ../../../nbs/io/formats/coco.ipynb #59a9078e
+def _drawings(path: Path, several: bool, reading: Reading) -> tuple[list[tuple[Drawing, str]], dict[int | str, str]]:
+    """A file's drawings, each with a digest of its annotations, and its categories."""
     document = read_json(path)
-    images, categories = _by_id(document["images"], "images"), _by_id(document["categories"], "categories")
-    shapes: dict[str, list[Shape]] = {image_id: [] for image_id in images}
+    images = _by_id(document["images"], "images")
+    names = _categories(document)
+    drawn: dict[int | str, list[tuple[Any, str]]] = {image_id: [] for image_id in images}
     for annotation in document["annotations"]:
-        image_id, category_id = str(annotation["image_id"]), str(annotation["category_id"])
-        if image_id not in images or category_id not in categories:
+        image_id, category_id = _id(annotation["image_id"]), _id(annotation["category_id"])
+        if image_id not in images or category_id not in names:
             raise DepsegError(f"{path} annotates image {image_id} as category {category_id}, and lists no such pair")
-        shapes[image_id].append(_shape(annotation, str(categories[category_id]["name"])))
-    split = path.parent.name if path.stem.startswith("_annotations") else path.stem.removeprefix("instances_")
+        drawn[image_id].append((annotation, names[category_id]))
+    split = path.stem.removeprefix("instances_") if path.parent.name == "annotations" else path.parent.name
     drawings = []
     for image_id, image in images.items():
-        name, frame = frame_name(image["file_name"]), reading.pictures.find(image["file_name"], path, split)
-        if prefix:
-            name = frame_name(frame.relative_to(reading.pictures.root).as_posix()) if frame else f"{split}/{name}"
-        drawings.append(Drawing(name, path, frame, (int(image["height"]), int(image["width"])), shapes[image_id]))
-    parents = {c.get("supercategory") for c in categories.values() if c.get("supercategory") != c["name"]}
-    unused = {"0"} - {str(annotation["category_id"]) for annotation in document["annotations"]}
-    listed = {
-        i: c
-        for i, c in categories.items()
-        if not (i in unused and (c["name"] in parents or c.get("supercategory") == "none"))
-    }
-    return drawings, [(str(c["name"]), int(i) if i.isdecimal() else -1) for i, c in listed.items()]
+        name = frame_name(image["file_name"])
+        frame = reading.pictures.find(
+            image["file_name"], path, split if several else path.stem.removeprefix("instances_")
+        )
+        if several and isinstance(frame, Path):
+            name = frame_name(frame.relative_to(reading.pictures.root).as_posix())
+        elif several:
+            name = f"{split}/{name}"
+        size = (int(float(image["height"])), int(float(image["width"]))) if image.get("height") else None
+        looked_at = bool(image.get("is_det_keyframe", image.get("labelled")))
+        drawing = Drawing(name, path, frame, size, [_shape(*pair) for pair in drawn[image_id]], looked_at=looked_at)
+        content = [(label, annotation.get("segmentation")) for annotation, label in drawn[image_id] if several]
+        drawings.append((drawing, digest(content)))
+    return drawings, names
 
-# %% ../../../nbs/io/formats/coco.ipynb #416ce2fc
-def read_coco(paths: Sequence[Path], files: Sequence[Path], reading: Reading) -> Dataset:
-    drawings, labels = [], []
+# %% ../../../nbs/io/formats/coco.ipynb #d355f25e
+def read_coco(paths: Sequence[Path], reading: Reading) -> Dataset:
+    distinct: dict[tuple[str, object], Drawing] = {}
+    labels = []
     for path in paths:
         with parsing(path):
-            drawn, listed = _read_one(path, len(paths) > 1, reading)
-        drawings += drawn
-        labels += listed
-    return dataset_of("COCO", sorted(drawings, key=lambda drawing: natural_key(drawing.name)), labels, reading)
+            drawings, names = _drawings(path, len(paths) > 1, reading)
+        for index, (drawing, content) in enumerate(drawings):
+            distinct.setdefault((drawing.name, content if len(paths) > 1 else index), drawing)
+        labels += [(name, i if isinstance(i, int) else -1) for i, name in names.items()]
+    drawn = {drawing.name for drawing in distinct.values() if drawing.shapes}
+    kept = [drawing for drawing in distinct.values() if drawing.shapes or drawing.name not in drawn]
+    return dataset_of("COCO", sorted(kept, key=lambda drawing: natural_key(drawing.name)), labels, reading)
+
+# %% ../../../nbs/io/formats/coco.ipynb #d13d7bfc
+def _annotation(region: Region) -> dict[str, Any]:
+    annotation = {
+        "category_id": region.class_id,
+        "segmentation": {"size": region.mask.shape, "counts": encode_runs(region.mask)},
+        "area": int(np.count_nonzero(region.mask)),
+        "bbox": cv2.boundingRect(region.mask.astype(np.uint8)),
+        "iscrowd": int(region.class_id == IGNORE),
+    }
+    return annotation if region.track is None else annotation | {"track_id": region.track}
 
 # %% ../../../nbs/io/formats/coco.ipynb #8d072af9
 COCO_FILE = "annotations/instances_default.json"
 
 
 def write_coco(dataset: Dataset, writing: Writing) -> Files:
-    names, images = dict(dataset.classes.names), []
+    names = dict(dataset.classes.names)
+    images = []
     annotations: list[dict[str, Any]] = []
     for image_id, sample in enumerate(dataset, 1):
-        labels, (suffix, image) = sample.labels(), frame_file(sample, writing)
-        height, width = labels.shape
-        images.append({"id": image_id, "file_name": sample.name + suffix, "height": height, "width": width})
+        labels = sample.labels()
+        suffix, image = frame_file(sample, writing)
+        size = {"height": labels.shape[0], "width": labels.shape[1]}
+        images.append({"id": image_id, "file_name": sample.name + suffix, **size, "labelled": True})
         if image:
             yield f"images/default/{sample.name}{suffix}", image
-        for class_id, name, mask in regions(labels, dataset.classes):
-            names[class_id] = name
-            annotations.append(
-                {
-                    "id": len(annotations) + 1,
-                    "image_id": image_id,
-                    "category_id": class_id,
-                    "segmentation": {"size": [height, width], "counts": encode_runs(mask)},
-                    "area": int(np.count_nonzero(mask)),
-                    "bbox": cv2.boundingRect(mask.view(np.uint8)),
-                    "iscrowd": int(class_id == IGNORE),
-                }
-            )
+        for region in regions(sample, labels, dataset.classes, writing):
+            names[region.class_id] = region.name
+            annotations.append({"id": len(annotations) + 1, "image_id": image_id, **_annotation(region)})
     categories = [{"id": class_id, "name": name, "supercategory": ""} for class_id, name in names.items()]
-    document = {"info": {}, "licenses": [], "categories": categories, "images": images, "annotations": annotations}
-    yield COCO_FILE, json_bytes(document)
+    yield (
+        COCO_FILE,
+        {"info": {}, "licenses": [], "categories": categories, "images": images, "annotations": annotations},
+    )

@@ -8,7 +8,7 @@ __all__ = ['find_labelme', 'read_labelme', 'write_labelme']
 # %% ../../../nbs/io/formats/labelme.ipynb #f849afeb
 import base64
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from os.path import normpath
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -17,41 +17,34 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ...core import name_key
-from ..classes import IGNORED_NAME, is_ignored
+from ..classes import IGNORED_NAME, class_name
 from ..dataset import Dataset
-from ..files import natural_key, read_json
-from depseg.io.formats.annotations import (
-    Drawing,
-    Files,
-    Reading,
-    Shape,
-    Writing,
-    dataset_of,
-    frame_file,
-    frame_name,
-    json_bytes,
-    json_files,
-    parsing,
-    regions,
-)
+from ..files import read_json
+from .annotations import Drawing, Shape, Size, dataset_of, numbered, sorted_labels
 from .polygons import as_points, trace
-from ..frames import IMAGE_SUFFIXES, frame_size, open_image, read_frame
+from .reading import FrameSource, Reading, frame_name, parsing
+from .writing import Writing, frame_file, regions
+from ..frames import IMAGE_SUFFIXES, open_image, read_frame
+from ..outputs import Files
 
 # %% ../../../nbs/io/formats/labelme.ipynb #bae124fb
-def _fill(shape: Mapping[str, Any], origin: Path, size: tuple[int, int]) -> np.ndarray:
-    points, kind = as_points(shape["points"]), shape.get("shape_type") or "polygon"
-    canvas, corners = Image.new("L", size[::-1]), [(x, y) for x, y in points.tolist()]
+def _fill(shape: Mapping[str, Any], origin: Path, size: Size) -> np.ndarray:
+    kind = shape.get("shape_type") or "polygon"
+    points = as_points(shape["points"])
+    corners = [(x, y) for x, y in points.tolist()]
+    canvas = Image.new("L", size[::-1])
     draw = ImageDraw.Draw(canvas)
-    if kind in ("polygon", "oriented_rectangle"):
-        draw.polygon(corners * (1 if len(corners) > 1 else 2), 1, 1)
+    if kind in ("polygon", "oriented_rectangle", "rotation", "quadrilateral"):
+        draw.polygon([*corners, corners[0]], 1, 1)
     elif kind == "rectangle":
         draw.rectangle([*points.min(axis=0), *points.max(axis=0)], 1, 1)
     elif kind in ("line", "linestrip"):
         draw.line(corners, 1, 10)
-    elif kind in ("circle", "point", "points"):
-        for centre in corners[:1] if kind == "circle" else corners:
-            draw.circle(centre, math.dist(*corners) if kind == "circle" else 5, 1, 1)
+    elif kind == "circle":
+        draw.circle(corners[0], math.dist(*corners), 1, 1)
+    elif kind in ("point", "points"):
+        for centre in corners:
+            draw.circle(centre, 5, 1, 1)
     elif kind == "mask":
         with open_image(origin, base64.b64decode(shape["mask"])) as patch:
             canvas.paste(patch.convert("L"), (int(corners[0][0]), int(corners[0][1])))
@@ -59,70 +52,67 @@ def _fill(shape: Mapping[str, Any], origin: Path, size: tuple[int, int]) -> np.n
         raise ValueError(f"labelme has no shape type {kind!r}")
     return np.asarray(canvas) > 0
 
-# %% ../../../nbs/io/formats/labelme.ipynb #d76a9aab
-def find_labelme(files: Sequence[Path]) -> list[Path]:
-    """labelme's files and, if there are any, every other JSON file that is named after a picture."""
-    found = set(json_files(files, "imagePath"))
-    stems = {path.with_suffix("") for path in files if found and path.suffix.lower() in IMAGE_SUFFIXES}
-    return [
-        path for path in files if path in found or (path.suffix.lower() == ".json" and path.with_suffix("") in stems)
-    ]
+# %% ../../../nbs/io/formats/labelme.ipynb #e9288a3f
+def find_labelme(reading: Reading) -> list[Path]:
+    found = set(reading.mentioning(".json", '"imagePath"'))
+    if not found:
+        return []
+    stems = {path.with_suffix("") for path in reading.files if path.suffix.lower() in IMAGE_SUFFIXES}
+    documents = (path for path in reading.files if path.suffix.lower() == ".json")
+    return [path for path in documents if path in found or path.with_suffix("") in stems]
 
-# %% ../../../nbs/io/formats/labelme.ipynb #8b81640f
+# %% ../../../nbs/io/formats/labelme.ipynb #59f2227c
 def _embedded(path: Path) -> np.ndarray:
     with parsing(path), open_image(path, base64.b64decode(read_json(path)["imageData"])) as image:
         return read_frame(image)
 
-# %% ../../../nbs/io/formats/labelme.ipynb #99828e4b
-def _drawing(path: Path, known: set[Path], reading: Reading) -> Drawing:
-    document = read_json(path)
-    reference = PureWindowsPath(document["imagePath"])
-    stated, beside = Path(normpath(path.parent / reference.as_posix())), path.with_suffix(reference.suffix)
-    frame: Path | Callable[[], np.ndarray] | None
-    if beside in known:  # the pair may have been renamed since
-        frame = beside
-    elif stated in known or (stated.suffix.lower() in IMAGE_SUFFIXES and stated.is_file()):
-        frame = stated
-    elif document.get("imageData"):
-        frame = partial(_embedded, path)
-    else:
-        frame = reading.pictures.find(str(reference), path)
-    if callable(frame):
-        size = frame().shape[:2]
-    elif frame and not document.get("imageHeight"):
-        size = frame_size(frame)
-    else:
-        size = int(document["imageHeight"]), int(document["imageWidth"])
-    shapes = [Shape(str(shape["label"]), partial(_fill, shape, path)) for shape in document["shapes"]]
-    name = frame_name(path.relative_to(reading.root).with_suffix(".png").as_posix())
-    return Drawing(name, path, frame, size, shapes, layered=True)
 
-# %% ../../../nbs/io/formats/labelme.ipynb #3161cb5c
-def read_labelme(paths: Sequence[Path], files: Sequence[Path], reading: Reading) -> Dataset:
-    drawings, known = [], set(files)
+def _frame(path: Path, document: Mapping[str, Any], pictures: set[Path], reading: Reading) -> FrameSource | None:
+    reference = PureWindowsPath(document["imagePath"] or path.name)
+    stated = Path(normpath(path.parent / reference.as_posix()))
+    suffixes = [reference.suffix] if reference.suffix.lower() in IMAGE_SUFFIXES else sorted(IMAGE_SUFFIXES)
+    for candidate in [*map(path.with_suffix, suffixes), stated]:
+        if candidate in pictures:
+            return candidate
+    if stated.suffix.lower() in IMAGE_SUFFIXES and stated.is_file():
+        return stated
+    if document.get("imageData"):
+        return partial(_embedded, path)
+    return reading.pictures.find(str(reference), path)
+
+# %% ../../../nbs/io/formats/labelme.ipynb #7c389efb
+def _drawing(path: Path, pictures: set[Path], reading: Reading) -> Drawing:
+    document = read_json(path)
+    frame = _frame(path, document, pictures, reading)
+    size = None
+    if document.get("imageHeight") and not callable(frame):
+        size = int(float(document["imageHeight"])), int(float(document["imageWidth"]))
+    shapes = [Shape(class_name(shape["label"]), partial(_fill, shape, path)) for shape in document["shapes"]]
+    name = frame_name(path.relative_to(reading.root).with_suffix(".png").as_posix())
+    return Drawing(name, path, frame, size, shapes, layered=True, looked_at=True)
+
+
+def read_labelme(paths: Sequence[Path], reading: Reading) -> Dataset:
+    pictures = {path for path in reading.files if path.suffix.lower() in IMAGE_SUFFIXES}
+    drawings = []
     for path in paths:
         with parsing(path):
-            drawings.append(_drawing(path, known, reading))
-    names = sorted({shape.label for d in drawings for shape in d.shapes}, key=lambda n: (natural_key(name_key(n)), n))
-    distinct = {name_key(name): name for name in names if name_key(name) != "background" and not is_ignored(name)}
-    labels = [("background", 0) for name in names if name_key(name) == "background"]
-    return dataset_of("labelme", drawings, labels + [(name, i) for i, name in enumerate(distinct.values(), 1)], reading)
+            drawings.append(_drawing(path, pictures, reading))
+    return dataset_of("labelme", drawings, numbered(sorted_labels(drawings)), reading)
 
 # %% ../../../nbs/io/formats/labelme.ipynb #103f0c63
 def write_labelme(dataset: Dataset, writing: Writing) -> Files:
     for sample in dataset:
-        labels, (suffix, image) = sample.labels(), frame_file(sample, writing)
+        labels = sample.labels()
+        suffix, image = frame_file(sample, writing)
         shapes = [
-            {"label": name, "points": points.tolist(), "group_id": None, "shape_type": "polygon", "flags": {}}
-            for _, name, mask in regions(labels, dataset.classes)
-            for points in trace(mask, writing.tolerance)
+            {"label": region.name, "points": points.tolist(), "group_id": None, "shape_type": "polygon", "flags": {}}
+            for region in regions(sample, labels, dataset.classes, writing)
+            for points in trace(region.mask, writing.tolerance)
         ]
         frame = {"imagePath": PurePosixPath(sample.name).name + suffix, "imageData": None}
         size = {"imageHeight": labels.shape[0], "imageWidth": labels.shape[1]}
-        yield (
-            f"images/{sample.name}.json",
-            json_bytes({"version": "5.0.0", "flags": {}, "shapes": shapes, **frame, **size}),
-        )
+        yield f"images/{sample.name}.json", {"version": "5.0.0", "flags": {}, "shapes": shapes, **frame, **size}
         if image:
             yield f"images/{sample.name}{suffix}", image
-    yield "labels.txt", "".join(f"{name}\n" for name in [IGNORED_NAME, *dataset.classes.names.values()]).encode()
+    yield "labels.txt", "".join(f"{name}\n" for name in [IGNORED_NAME, *dataset.classes.names.values()])

@@ -16,51 +16,50 @@ import yaml
 
 from ...core import IGNORE, DepsegError
 from ..archives import read_text
-from ..classes import read_class_file
+from ..classes import read_class_table
 from ..dataset import Dataset
 from ..files import abbreviate
-from depseg.io.formats.annotations import (
-    Drawing,
-    Files,
-    Reading,
-    Shape,
-    Writing,
-    dataset_of,
-    frame_file,
-    frame_name,
-    regions,
-)
-from .polygons import fill_pixels, trace
-from ..frames import IMAGE_SUFFIXES, frame_size
+from .annotations import Drawing, Shape, Size, dataset_of
+from .polygons import fill_pixels, joined, trace
+from .reading import Reading, frame_name
+from .writing import Region, Writing, frame_file, regions
+from ..frames import IMAGE_SUFFIXES
+from ..outputs import Files
 
-# %% ../../../nbs/io/formats/yolo.ipynb #5afb14dc
-def find_yolo(files: Sequence[Path]) -> list[Path]:
-    """The text files that are named after a picture, or lie in a `labels` folder."""
-    stems = {path.stem for path in files if path.suffix.lower() in IMAGE_SUFFIXES}
-    texts = [path for path in files if path.suffix.lower() == ".txt" and path.name != "classes.txt"]
-    return [path for path in texts if path.stem in stems or "labels" in path.parts[-3:-1]]
+# %% ../../../nbs/io/formats/yolo.ipynb #0477a730
+def _name_files(reading: Reading) -> list[Path]:
+    configs = reading.mentioning(".yaml", "names") + reading.mentioning(".yml", "names")
+    return configs or [path for path in reading.files if path.name in ("classes.txt", "obj.names")]
 
-# %% ../../../nbs/io/formats/yolo.ipynb #2da4cb4a
-def _names(files: Sequence[Path], reading: Reading) -> dict[int, str]:
-    configs = [path for path in files if path.suffix.lower() in (".yaml", ".yml") and "names" in read_text(path)]
-    if poses := [path for path in configs if re.search(r"^kpt_shape", read_text(path), re.MULTILINE)]:
+# %% ../../../nbs/io/formats/yolo.ipynb #37067996
+def find_yolo(reading: Reading) -> list[Path]:
+    stems = {path.stem for path in reading.files if path.suffix.lower() in IMAGE_SUFFIXES}
+    texts = [path for path in reading.files if path.suffix.lower() == ".txt" and path.name != "classes.txt"]
+    if reading.pairing.paired:
+        return [path for path in texts if path.stem in stems] if _name_files(reading) else []
+    is_masks_folder = reading.pairing.masks and not reading.pairing.images
+    return [path for path in texts if path.stem in stems or ("labels" in path.parts[-3:-1] and not is_masks_folder)]
+
+# %% ../../../nbs/io/formats/yolo.ipynb #47de51aa
+def _names(reading: Reading) -> dict[int, str]:
+    lists = _name_files(reading)
+    if poses := [path for path in lists if re.search(r"^kpt_shape", read_text(path), re.MULTILINE)]:
         raise DepsegError(f"{poses[0]} describes key points, not polygons")
-    lists = configs or [path for path in files if path.name in ("classes.txt", "obj.names")]
-    values, *others = [read_class_file(path) for path in lists] or [dict(reading.values or {})]
-    if any(other != values for other in others):
-        raise DepsegError(f"{abbreviate(lists)} name different classes: give one of these files")
-    names = {number: name for name, number in values.items() if isinstance(number, int)}
-    if not names or len(names) < len(values):
+    table, *others = [read_class_table(path) for path in lists] or [reading.table]
+    names = {entry.value: entry.name for entry in table.entries if entry.value is not None} if table else {}
+    if not table or len(names) < len(table.entries):
         raise DepsegError(
             f"{reading.root} has YOLO labels, and needs a data.yaml or --classes with a name for each number"
         )
+    if any(other and set(other.entries) != set(table.entries) for other in others):
+        raise DepsegError(f"{abbreviate(lists)} name different classes: give one of these files")
     return names
 
-# %% ../../../nbs/io/formats/yolo.ipynb #d29a6dba
-def _fill(points: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+# %% ../../../nbs/io/formats/yolo.ipynb #880eee47
+def _fill(points: np.ndarray, size: Size) -> np.ndarray:
     return fill_pixels(points * size[::-1], size)
 
-# %% ../../../nbs/io/formats/yolo.ipynb #880eee47
+
 def _shapes(path: Path, names: Mapping[int, str]) -> Iterator[Shape]:
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip():
@@ -80,17 +79,21 @@ def _shapes(path: Path, names: Mapping[int, str]) -> Iterator[Shape]:
         points = np.reshape(coordinates, (-1, 2))
         if not (np.abs(points - 0.5) <= 0.6).all():
             raise DepsegError(f"{path}, line {number}: x and y must run from 0 to 1")
-        if box := len(points) == 2:  # a centre and a size
+        box = len(points) == 2
+        if box:  # a centre and a size
             points = points[0] + points[1] * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
         yield Shape(names[int(class_id)], partial(_fill, points), box)
 
 # %% ../../../nbs/io/formats/yolo.ipynb #d8d7eae7
-def read_yolo(paths: Sequence[Path], files: Sequence[Path], reading: Reading) -> Dataset:
-    names, drawings, missing = _names(files, reading), [], []
+def read_yolo(paths: Sequence[Path], reading: Reading) -> Dataset:
+    names = _names(reading)
+    from_cvat = any(path.name.lower() in ("train.txt", "obj.data") for path in reading.files)
+    drawings = []
+    missing = []
     for path in paths:
         name = frame_name(path.relative_to(reading.root).with_suffix(".png").as_posix())
         if frame := reading.pictures.find(f"{name}.png", path):
-            drawings.append(Drawing(name, path, frame, frame_size(frame), list(_shapes(path, names))))
+            drawings.append(Drawing(name, path, frame, None, list(_shapes(path, names)), looked_at=not from_cvat))
         else:
             missing.append(path.relative_to(reading.root))
     if missing:
@@ -99,23 +102,27 @@ def read_yolo(paths: Sequence[Path], files: Sequence[Path], reading: Reading) ->
         )
     return dataset_of("YOLO", drawings, [(name, number) for number, name in names.items()], reading)
 
+# %% ../../../nbs/io/formats/yolo.ipynb #a00c035c
+def _lines(region: Region, number: int, tolerance: float) -> Iterator[str]:
+    polygons = trace(region.mask, tolerance)
+    for points in polygons if region.track is None else [joined(polygons)]:
+        shares = (points + 0.25) / region.mask.shape[::-1]
+        yield " ".join([str(number), *(f"{share:.6f}" for share in shares.flat)]) + "\n"
+
 # %% ../../../nbs/io/formats/yolo.ipynb #c3619fc4
 def write_yolo(dataset: Dataset, writing: Writing) -> Files:
     numbers = {class_id: number for number, class_id in enumerate(dataset.classes.ids)}
     for sample in dataset:
-        labels, (suffix, image) = sample.labels(), frame_file(sample, writing)
-        lines = [
-            " ".join([str(numbers[class_id]), *(f"{v:.6f}" for v in ((points + 0.25) / labels.shape[::-1]).flat)])
-            + "\n"
-            for class_id, _, mask in regions(labels, dataset.classes)
-            if class_id != IGNORE
-            for points in trace(mask, writing.tolerance)
-        ]
         path = PurePosixPath(sample.name)
         name = "/".join(["train", *(part for part in path.parent.parts if part != "images"), path.name])
-        yield f"labels/{name}.txt", "".join(lines).encode()
+        drawn = (r for r in regions(sample, sample.labels(), dataset.classes, writing) if r.class_id != IGNORE)
+        yield (
+            f"labels/{name}.txt",
+            "".join(line for r in drawn for line in _lines(r, numbers[r.class_id], writing.tolerance)),
+        )
+        suffix, image = frame_file(sample, writing)
         if image:
             yield f"images/{name}{suffix}", image
     config = {"train": "images/train", "val": "images/train", "names": dict(enumerate(dataset.classes.names.values()))}
     advice = "# Point val at frames of other videos before you trust a validation score.\n"
-    yield "data.yaml", (advice + yaml.safe_dump(config, allow_unicode=True, sort_keys=False)).encode()
+    yield "data.yaml", advice + yaml.safe_dump(config, allow_unicode=True, sort_keys=False)
