@@ -9,6 +9,7 @@ __all__ = ['MaskValue', 'IGNORED_NAME', 'Entry', 'ClassTable', 'is_ignored', 'wh
 # %% ../../nbs/io/classes.ipynb #486708c2
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,8 +83,9 @@ def _colour(value: Any) -> tuple[int, ...] | None:
 def class_name(value: Any) -> str:
     """A label as a class's name, with single spaces."""
     if isinstance(value, bool) or not isinstance(value, str | int) or not name_key(str(value)):
-        raise ValueError(f"a class needs a name, not {str(value)[:40]!r}")
-    return "background" if value in ("_background_", "__background__") else " ".join(str(value).split())
+        raise ValueError("a class needs a name, and one has none")
+    name = re.sub(r"[\s\x00-\x1f]+", " ", unicodedata.normalize("NFC", str(value))).strip()
+    return "background" if name in ("_background_", "__background__") else name
 
 # %% ../../nbs/io/classes.ipynb #7211626d
 _NAME_FIELDS = ("name", "classname", "labelname", "title", "class", "label", "category", "names", "classes", "labels")

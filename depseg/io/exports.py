@@ -129,11 +129,10 @@ def _dataset(run: Predictions, records: Sequence[Record], images: bool) -> Datas
     samples = []
     gone = []
     for source, its_records in groupby(records, lambda record: record.source):
-        try:
-            path = run.source_file(source) if images else run.sources[source].path
-        except DepsegError:
+        if images and not run.available(source):
             gone.append(source)
             continue
+        path = run.source_file(source) if images else run.sources[source].path
         for record in its_records:
             frame = path if record.frame is None else partial(run.image, record)
             samples.append(Sample(record.name, source, frame, partial(decode, record), record.name))

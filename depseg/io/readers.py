@@ -57,10 +57,10 @@ def _contents(path: Path) -> tuple[Path, list[Path]]:
 # %% ../../nbs/io/readers.ipynb #7180cd75
 def _without_outputs(root: Path, files: Sequence[Path]) -> list[Path]:
     """The files outside any run or unfinished export below `root`."""
-    outputs = {path.parent for path in files if path.name == UNFINISHED_NOTICE}
-    outputs |= {path.parent for path in files if path.name == "classes.json" and Predictions.is_run(path.parent)}
-    outputs.discard(root)
-    return [path for path in files if not outputs or outputs.isdisjoint(path.parents)]
+    unfinished = {path.parent for path in files if path.name == UNFINISHED_NOTICE} - {root}
+    outputs = Predictions.outputs_below(files)
+    outputs |= {path for path in files if path.name == "classes.json" and Predictions.is_run(path.parent)}
+    return [path for path in files if path not in outputs and not (unfinished and unfinished & {*path.parents})]
 
 # %% ../../nbs/io/readers.ipynb #a4ceca8e
 def _pictures(root: Path, files: Sequence[Path], pairing: Pairing) -> Pictures:

@@ -12,7 +12,7 @@ from depseg.io.classes import Entry, read_class_file, read_class_table
     [
         ("a.json", '{"no": 0,\n"foie é": 1.0}'),
         ("a.json", '{"1": "foie é", "0": "no"}'),
-        ("a.JSON", '["no", " foie\u00a0é "]'),
+        ("a.JSON", '["no", " foie\u00a0e\u0301 "]'),
         ("a.json", '{"classes": [{"color": "[9, 0, 0]", "id": "1", "name": "foie é"}, {"name": "no", "id": 0.0}]}'),
         ("a.json", '{"1": {"name": "foie é"}, "0": {"name": "no"}}'),
         ("a.json", '{"channel_names": {"0": "R"}, "labels": {"no": 0, "foie é": 1}}'),

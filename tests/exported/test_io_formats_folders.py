@@ -51,6 +51,9 @@ def test_names_that_do_not_fit_are_never_lost_in_silence(tmp_path):
     (tmp_path / "labels.txt").rename(tmp_path / "classes.txt")
     with pytest.raises(DepsegError, match=r"classes\.txt does not list the values.*--classes"):
         open_dataset(tmp_path)
+    (tmp_path / "classes.txt").unlink()
+    with pytest.raises(DepsegError, match=r"labels\.json is not valid JSON"):
+        open_dataset(write_files(tmp_path, {"labels.json": '[{"name": "fat", "id": 0},]'}))
 
 
 def test_folders_that_may_be_classes_need_a_word(tmp_path):

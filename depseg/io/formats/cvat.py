@@ -106,16 +106,18 @@ def _tracks(root: Element, path: Path, reading: Reading) -> Iterator[Drawing]:
 def read_cvat(paths: Sequence[Path], reading: Reading) -> Dataset:
     drawings = []
     names = []
+    modes = set()
     for path in paths:
         with parsing(path):
             root = ElementTree.fromstring(read_text(path).lstrip())
             labels = [label for label in root.iterfind("meta//label") if label.findtext("type") != "tag"]
             names += [class_name(label.findtext("name")) for label in labels if not label.findtext("parent")]
+            modes |= {(mode.text or "").strip() for mode in root.iterfind("meta//mode")}
             found = [*_images(root, path, reading), *_tracks(root, path, reading)]
         folder = path.parent.relative_to(reading.root).as_posix()
         prefix = f"{folder}/" if len(paths) > 1 and folder != "." else ""
         drawings += [replace(drawing, name=prefix + drawing.name) for drawing in found]
-    return dataset_of("CVAT", drawings, numbered(names), reading)
+    return dataset_of("CVAT video" if modes == {"interpolation"} else "CVAT", drawings, numbered(names), reading)
 
 # %% ../../../nbs/io/formats/cvat.ipynb #5d614532
 def flat_names(dataset: Dataset) -> tuple[str, list[tuple[str, int]]]:

@@ -14,20 +14,20 @@ from functools import partial, reduce
 from pathlib import Path
 
 from ...core import ClassSet, DepsegError, name_key
+from ..archives import read_file
 from ..classes import ClassTable, read_class_table
 from ..dataset import SPLIT, Dataset
 from ..files import abbreviate
 from .reading import Labelled, Reading, left_out, samples_of
-from ..layouts import Pairing, without_role_words
-from ..masks import Encoding, decide_encoding, fitted_encoding, scan_masks
+from ..layouts import Pairing, is_role, without_role_words
+from ..mask_files import WHITE
+from ..masks import Encoding, Scan, decide_encoding, fitted_encoding, scan_masks
 
-# %% ../../../nbs/io/formats/folders.ipynb #5b03307b
+# %% ../../../nbs/io/formats/folders.ipynb #5faf504d
 _SURE_NAME = re.compile(
     r"classes|class ?(?:names|dict|map|mapping|colou?rs|list)|(?:seg )?label ?(?:map|names|colou?rs)"
 )
-_LIKELY_NAME = re.compile(
-    r".*(?:labels|classes|mappings?|map|colou?rs|categories|names|palette|2label)|data(?:set)?|obj"
-)
+_LIKELY_NAME = re.compile(r".*(?:labels|classes|mappings?|map|colou?rs|categories|names|palette|2label)|obj")
 _SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".names")
 
 
@@ -36,7 +36,15 @@ def _is_sure(path: Path) -> bool:
 
 
 def _may_name_classes(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES and (_is_sure(path) or bool(_LIKELY_NAME.fullmatch(name_key(path.stem))))
+    if path.suffix.lower() not in _SUFFIXES:
+        return False
+    if name_key(path.stem) in ("data", "dataset"):  # settings, among which may be the classes
+        return path.suffix.lower() != ".csv" and _mentions(path, rb"names|labels|classes")
+    return _is_sure(path) or bool(_LIKELY_NAME.fullmatch(name_key(path.stem)))
+
+
+def _mentions(path: Path, pattern: bytes) -> bool:
+    return bool(re.search(pattern, read_file(path).replace(b"\0", b"")))
 
 # %% ../../../nbs/io/formats/folders.ipynb #e5e91923
 def _by_class_files(masks: Sequence[Path], reading: Reading) -> dict[tuple[Path, ...], list[Path]]:
@@ -54,30 +62,39 @@ def _by_class_files(masks: Sequence[Path], reading: Reading) -> dict[tuple[Path,
         groups.setdefault(tuple(dict.fromkeys(above + elsewhere)), []).append(mask)
     return groups
 
-# %% ../../../nbs/io/formats/folders.ipynb #588201a1
-def _from_class_files(
-    masks: Sequence[Path], candidates: Sequence[Path], reading: Reading
-) -> tuple[Encoding, list[str]]:
-    scan = scan_masks(masks) if candidates else None
+# %% ../../../nbs/io/formats/folders.ipynb #118fa913
+def _fitted(path: Path, table: ClassTable, scan: Scan, root: Path) -> Encoding:
+    encoding = fitted_encoding(scan, table)
+    if path.name == "classes.json":
+        return encoding
+    is_inside = path.is_relative_to(root)
+    is_part = is_role(root.resolve().name) or SPLIT.fullmatch(root.resolve().name)
+    if table.counted and not (is_inside or is_part or _is_sure(path)):
+        raise DepsegError(f"{path} may be any list of names")
+    coloured = scan.unknown({0}, encoding.shown)
+    if scan.unknown({0, *encoding.ids}, encoding.shown) > coloured / (2 if is_inside else 100):
+        raise DepsegError(f"{path} does not list the values that the masks hold")
+    if not coloured and not _is_sure(path) and WHITE not in encoding.ids:
+        raise DepsegError(f"{path} does not say which class is white in the masks")
+    return encoding
+
+# %% ../../../nbs/io/formats/folders.ipynb #326db2a4
+def _from_class_files(masks: Sequence[Path], candidates: Sequence[Path], root: Path) -> tuple[Encoding, list[str]]:
+    scan = scan_masks(masks if candidates else [])
     notes = []
     for path in candidates:
-        assert scan is not None
-        is_inside = path.is_relative_to(reading.root)
+        table = None
         try:
-            encoding = fitted_encoding(scan, read_class_table(path))
-            unknown = scan.unknown({0, *encoding.ids}, encoding.shown)
-            allowed = scan.unknown({0}, encoding.shown) / (2 if is_inside else 100)
-            if path.name != "classes.json" and unknown > allowed:
-                raise DepsegError(f"{path} does not list the values that {masks[0].name} and the other masks hold")
-            if not _is_sure(path) and not scan.unknown({0}, encoding.shown) and len(encoding.classes) != 2:
-                raise DepsegError(f"{path} does not say which class is white in the masks")
+            table = read_class_table(path)
+            encoding = _fitted(path, table, scan, root)
         except DepsegError as error:
-            if _is_sure(path) and (is_inside or path.name == "classes.json"):
+            if not path.is_relative_to(root) and path.name != "classes.json":
+                continue
+            if _is_sure(path) or (table is None and _mentions(path, rb'"name"|\bnames\b')):
                 raise DepsegError(f"{error}. Mend it, or name another class file with --classes") from error
-            if is_inside:
-                notes.append(f"{error}, so it is passed over")
-            continue
-        return encoding, [] if path == reading.root / "classes.json" else [f"The classes are those of {path}"]
+            notes.append(f"{error}, so it is passed over")
+        else:
+            return encoding, [] if path == root / "classes.json" else [f"The classes are those of {path}"]
     return decide_encoding(masks), notes
 
 # %% ../../../nbs/io/formats/folders.ipynb #3b23efa0
@@ -86,7 +103,7 @@ def find_encodings(masks: Sequence[Path], reading: Reading) -> tuple[dict[Path, 
     if reading.given:
         return dict.fromkeys(masks, decide_encoding(masks, reading.given)), []
     groups = _by_class_files(masks, reading)
-    found = [_from_class_files(members, candidates, reading) for candidates, members in groups.items()]
+    found = [_from_class_files(members, candidates, reading.root) for candidates, members in groups.items()]
     classes = reduce(lambda ours, theirs: ours.joined(replace(theirs, own_ids=False)), (e.classes for e, _ in found))
     if all(encoding.classes == classes for encoding, _ in found):
         classes = found[0][0].classes
