@@ -24,6 +24,7 @@ def test_a_bank_can_be_the_coarse_segmenter(tiny_bank, tiny_sam1, tmp_path):
     model.save(tmp_path / "m")
     loaded = load_model(tmp_path / "m", coarse=dense)
     assert loaded.classes == tiny_bank.classes
+    assert loaded.body_check is dense.body_check
     assert torch.equal(loaded.predict([frame]).probabilities, model.predict([frame]).probabilities)
     for other in (None, Segmenter(tiny_bank, "paper", depth="shading").method):
         with pytest.raises(DepsegError, match="coarse segmenter"):

@@ -23,7 +23,7 @@ from ...io.dataset import Dataset, survey
 from ...io.files import atomic, digest, locked
 from ...io.store import load_arrays, local_name, saved_kind
 from .examples import Examples, open_frames
-from .model import MODEL_VERSION, Fitted, NetworkModel, unpack_network
+from .model import MODEL_VERSION, Fitted, NetworkModel, gists_of, unpack_network
 from .network import FitSettings
 from .training import History, seeded, train
 from ..registry import find_method
@@ -45,7 +45,8 @@ def _cluster(dataset: Dataset, settings: FitSettings, runtime: Runtime, progress
     examples = Examples(dataset, settings.size, False, progress)
     network.solve(examples, progress)
     learnt = sorted(classes.ids, key=lambda class_id: class_id != classes.background)
-    return NetworkModel("clusters", network, classes, learnt, False, examples.identities, History())
+    gists = gists_of(network, dataset.subset([]))  # frames that nobody labelled may show the room
+    return NetworkModel("clusters", network, classes, learnt, False, examples.identities, History(), gists)
 
 # %% ../../../nbs/methods/fitted/fitting.ipynb #293cfcad
 def _labels_border(examples: Examples) -> bool:
@@ -65,6 +66,8 @@ def _supervise(
         raise DepsegError(f"Fitting needs labels of two classes or more, and these frames have: {found}")
     with seeded(runtime.device, settings.seed):
         network = find_method(method, fitted=True)(len(examples.ids), settings, runtime)
+    labelled = [sample for sample, areas in zip(dataset, examples.areas) if areas.any()]
+    gists = gists_of(network, dataset.subset(labelled))
     try:
         history = train(network, examples, checkpoint, progress)
     except torch.OutOfMemoryError as error:
@@ -72,7 +75,7 @@ def _supervise(
             f"The device ran out of memory: use a batch under {settings.batch}, or a smaller size"
         ) from error
     return NetworkModel(
-        method, network, dataset.classes, examples.ids, _labels_border(examples), examples.identities, history
+        method, network, dataset.classes, examples.ids, _labels_border(examples), examples.identities, history, gists
     )
 
 # %% ../../../nbs/methods/fitted/fitting.ipynb #54f7609c
@@ -104,7 +107,6 @@ def load_model(
     encoder: str | Path | None = None,
     sam: str | Path | None = None,
     coarse: Method | None = None,
-    open_bank: object = None,
 ) -> Fitted:
     """Open a saved model. `encoder` and `sam` say where its frozen backbones are now, if they have moved.
 

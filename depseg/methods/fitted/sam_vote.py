@@ -9,6 +9,7 @@ __all__ = ['vote', 'SamVote']
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from .training import History
 from ...models.runtime import within
 from ...models.sam import load_sam
 from ...models.weights import short_name
+from ...stages.body import BodyCheck
 from ...stages.encoded import EncodedFrame
 from ...stages.prediction import Method, Prediction
 from ...stages.proposals import GridSettings, MaskSettings, automatic_masks, clean_masks, priority_map
@@ -61,6 +63,10 @@ class SamVote(Fitted):
         under = tokenizer.encoder.parameter_count if tokenizer else getattr(coarse, "fixed_parameters", 0)
         self.fixed_parameters = self.sam.parameter_count + under
         self.trainable_parameters = getattr(coarse, "trainable_parameters", 0)
+
+    @cached_property
+    def body_check(self) -> BodyCheck:
+        return self.coarse.body_check
 
     def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
         coarse = self.coarse.predict(frames)
