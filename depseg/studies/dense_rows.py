@@ -68,6 +68,7 @@ class NearestPatches(Method):
     def __init__(self, bank: Bank, settings: NearestSettings) -> None:
         self.bank, self.settings, self.tokenizer = bank, settings, bank.tokenizer()
         self.classes, self.runtime, self.known_frames = bank.classes, bank.runtime, bank.frames
+        self.body_check = bank.body_check(self.tokenizer)
         table, width, blocks = bank.contents.usable_tokens(), bank.encoder().width, len(bank.preset.tokens.blocks)
         self.ids = np.unique(table.owners).tolist()
         self.last_block = slice((blocks - 1) * width, blocks * width)

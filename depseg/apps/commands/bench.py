@@ -11,44 +11,78 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import Device, listed, size_of
+from .options import Device, EncoderName, Precision, SamName, listed, size_of
+from ...core import DepsegError
+from ...io.files import write_csv
 
-# %% ../../../nbs/apps/commands/bench.ipynb #45893a30
+# %% ../../../nbs/apps/commands/bench.ipynb #13297244
+def _check_replaceable(path: Path) -> None:
+    if path.exists():
+        with path.open("rb") as file:
+            if not file.readline(100).startswith(b"what,"):
+                raise DepsegError(f"{path} is not a table from `depseg bench`: choose another name")
+
+# %% ../../../nbs/apps/commands/bench.ipynb #b5003fae
 def bench(
-    methods: Annotated[str, Option(metavar="NAME,...")] = "dense,refined,paper",
-    presets: Annotated[str, Option(metavar="NAME,...", help="`large` needs a 1.2 GB download.")] = "fast,balanced",
-    sizes: Annotated[str, Option(metavar="WxH,...", help="Frame sizes, up to 4K.")] = "854x480,1920x1080",
-    seconds: Annotated[float, Option(min=0, help="About how long to spend on each figure.")] = 8,
-    bank_frames: Annotated[int, Option(min=1, help="How many frames to register.")] = 300,
-    peer: Annotated[bool, Option(help="Time the peer too: minutes on a CPU.")] = True,
-    dataset: Annotated[Path | None, Option(help="Use these labelled frames and not the phantom.")] = None,
+    video: Annotated[
+        Path | None, Option(metavar="FILE", help="Time this video. A short one is played back and forth.")
+    ] = None,
+    dataset: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Labelled frames for the bank, not the phantom's.")
+    ] = None,
+    rows: Annotated[
+        str, Option(metavar="NAME,...", help="Also: every-frame and frame. `video` alone takes about a minute.")
+    ] = "video,track,stills,start-up,register",
+    methods: Annotated[str, Option(metavar="NAME,...", help="Also: refined and paper.")] = "dense",
+    presets: Annotated[str, Option(metavar="NAME,...", help="Those of `register`.")] = "balanced",
+    sizes: Annotated[str | None, Option(metavar="WxH,...", help="Up to 4K.  [default: the video's own]")] = None,
+    seconds: Annotated[float, Option(min=0, help="About the least time to spend on each figure.")] = 10,
+    frames: Annotated[int | None, Option(metavar="N", min=1, help="Or time exactly so many frames.")] = None,
+    bank_frames: Annotated[int, Option(min=1, help="How many frames to register.")] = 30,
+    instruments: Annotated[str | None, Option(metavar="CLASS,...", help="The data set's classes to track.")] = None,
+    peer: Annotated[bool, Option(help="Time transformers' SAM 2 pipeline too: minutes on a CPU.")] = False,
     csv_file: Annotated[Path | None, Option("--csv", metavar="FILE", help="Write the figures.")] = None,
+    encoder: EncoderName = None,
+    sam: SamName = None,
     device: Device = "auto",
+    precision: Precision = "auto",
 ) -> None:
-    """Time each method and preset, beside the encoder alone and a peer.
+    """Time a first run, a correction and more, beside the encoder alone.
 
-    Example: depseg bench --methods dense --no-peer --csv speed.csv
+    Example: depseg bench --video operation.mp4 --dataset labelled/ --rows video
     """
-    from depseg.io.files import write_csv
+    if csv_file:
+        _check_replaceable(csv_file)
     from depseg.models.runtime import Runtime
     from depseg.studies.bench import BenchSettings, run_bench
 
-    print(hardware := Runtime.pick(device).hardware())
-    shapes = [size_of(size) for size in listed(sizes)]
     settings = BenchSettings(
-        listed(methods), listed(presets), shapes, seconds, bank_frames, peer, dataset, device=device
+        video=video,
+        dataset=dataset,
+        rows=listed(rows),
+        methods=listed(methods),
+        presets=listed(presets),
+        sizes=[size_of(size) for size in listed(sizes)],
+        seconds=seconds,
+        frames=frames,
+        bank_frames=bank_frames,
+        instruments=listed(instruments),
+        peer=peer,
+        encoder=encoder,
+        sam=sam,
+        device=device,
+        precision=precision,
     )
-    rows, yardstick, made = [], 0.0, {"data": dataset.resolve().name if dataset else "phantom", "hardware": hardware}
-    for row in run_bench(settings):
-        yardstick, ms = yardstick or row.ms or 0, row.ms or 0
-        figures = f"{ms:9.1f} ms {ms / yardstick:7.3f} yardsticks" + (f" {row.peak_mb:6.0f} MB" if row.peak_mb else "")
-        print(
-            f"{row.method:8}{row.preset:9}{row.size:10}{row.through:8}{row.what:23}",
-            figures * bool(ms),
-            row.note,
-            flush=True,
-        )
-        rounded = {"ms": row.ms and round(ms, 2), "peak_mb": row.peak_mb and round(row.peak_mb)}
-        rows.append({**vars(row), **rounded, "yardsticks": row.ms and round(ms / yardstick, 3), **made})
+    source, hardware = video or dataset, Runtime.pick(device, precision).hardware()
+    origin = {
+        "data": source.resolve().name if source else "phantom",
+        "encoder": Path(encoder or "").name,
+        "hardware": hardware,
+    }
+    print(hardware, flush=True)
+    lines = []
+    for timing in run_bench(settings):
+        print(timing, flush=True)
+        lines.append(timing.columns() | origin)
         if csv_file:
-            write_csv(csv_file, rows)
+            write_csv(csv_file, lines)
