@@ -77,6 +77,11 @@ def test_classes_are_renamed_and_a_file_that_is_no_model_is_never_replaced(quick
     }
 
 
+def test_a_second_group_keeps_the_first(quick_fit, phantom_folder, tmp_path):
+    quick_fit(phantom_folder, "--method", "linear", "--steps", 1, "--group", "organ=liver,fat", "--group", "instrument")
+    assert list(load_model(tmp_path / "my.model").classes.names.values()) == ["background", "organ", "instrument"]
+
+
 def test_the_command_has_the_function_s_defaults():
     command, function = (inspect.signature(each).parameters for each in (fit, fitting.fit))
     shared = command.keys() & function.keys() - {"dataset", "model"}

@@ -66,7 +66,6 @@ def test_partial_labels_with_ids_of_any_value(tiny_encoder):
         ("dpt", {"backbone": "resnet"}, "no backbone"),
         ("dpt", {"grid": GridSettings()}, "for sam-vote"),
         ("sam-vote", {"bank": "my.bank"}, "Give one of"),
-        ("dpt", {"groups": {"a": ["nothing"], "b": ["background"]}}, "one group"),
         ("dpt", {}, "two classes or more"),
     ],
 )

@@ -17,12 +17,13 @@ from depseg.apps.commands.options import (
     Device,
     EncoderName,
     Format,
+    Group,
     Images,
     Precision,
     Rename,
     SamName,
     Unlabelled,
-    group_of,
+    groups_of,
     renames_of,
     size_of,
 )
@@ -36,10 +37,7 @@ def fit(
         Path | None, Argument(metavar="DATASET", help="Labelled frames, bare frames, or a folder that `segment` wrote.")
     ] = None,
     rename: Rename = None,
-    group: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=CLASS,...", help="Make two classes: these as one, and the rest as background."),
-    ] = None,
+    group: Group = None,
     shots: Annotated[int | None, Option(metavar="N", help="Use at most N frames.")] = None,
     steps: Annotated[int | None, Option(metavar="N", help="By default it follows the number of frames.")] = None,
     batch: Annotated[int | None, Option(metavar="N", help="Frames in a step.")] = None,
@@ -85,16 +83,13 @@ def fit(
         "backbone": backbone,
         "sam": sam,
     }
-    groups: dict[str, list[str]] = {}
-    for members, name in map(group_of, group or []):
-        groups.setdefault(name, []).extend(members)
     fitted = fitting.fit(
         dataset,
         method,
         model=model,
         overwrite=overwrite,
         rename=renames_of(rename),
-        groups=groups,
+        groups=groups_of(group),
         min_confidence=min_confidence,
         classes=classes,
         unlabelled=unlabelled,

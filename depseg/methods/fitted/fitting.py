@@ -152,15 +152,6 @@ def _reserved(file: Path, overwrite: bool) -> Iterator[None]:
             raise DepsegError(f"{file} exists: choose another --model, or replace it with --overwrite")
         yield
 
-# %% ../../../nbs/methods/fitted/fitting.ipynb #2726e2ea
-def _rearranged(dataset: Dataset, rename: Mapping[str, str], groups: Mapping[str, Sequence[str]]) -> Dataset:
-    if len(groups) > 1:
-        raise DepsegError("A fit takes one group, to learn against the rest. To merge several, use --rename OLD=NEW")
-    dataset = dataset.renamed(rename)
-    for name, members in groups.items():
-        dataset = dataset.against_rest(members, name)
-    return dataset
-
 # %% ../../../nbs/methods/fitted/fitting.ipynb #24278349
 def _from_frames(
     dataset: Dataset,
@@ -253,7 +244,10 @@ def fit(
             if not isinstance(dataset, Dataset):
                 reading = {"classes": classes, "unlabelled": unlabelled, "images": images, "format": format}
                 dataset = open_frames(Path(dataset), labelled, min_confidence, **reading)
-            dataset = few_shots(_rearranged(dataset, rename or {}, groups or {}), settings.shots, settings.seed)
+            dataset = dataset.renamed(rename or {})
+            if groups:
+                dataset = dataset.grouped(groups)
+            dataset = few_shots(dataset, settings.shots, settings.seed)
             if log and labelled:
                 log(str(survey(dataset)))
             if model and not checkpoint:
