@@ -131,7 +131,7 @@ class Replayed:
             self.graphs[key] = None
             if len(self.graphs) > self.capacity:
                 self.graphs.popitem(last=False)
-            return self.function(*inputs)  # also the warm-up that recording needs
+            return self.function(*inputs)  # a shape that is seen once is not worth recording
         self.graphs.move_to_end(key)
         with torch.cuda.device(inputs[0].device):
             if self.graphs[key] is None:
@@ -144,6 +144,7 @@ class Replayed:
 
     def _record(self, inputs: Sequence[Tensor]) -> tuple[torch.cuda.CUDAGraph, list[Tensor], tuple[Tensor, ...]]:
         graph, slots = torch.cuda.CUDAGraph(), [tensor.clone() for tensor in inputs]
+        self.function(*slots)  # cuDNN and cuBLAS set up once in each thread, which they cannot do while recording
         with torch.cuda.graph(graph, stream=torch.cuda.Stream(), capture_error_mode="thread_local"):
             outputs = self.function(*slots)
         return graph, slots, outputs

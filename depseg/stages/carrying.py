@@ -44,15 +44,21 @@ LEAST_TRUST = 0.02
 
 
 def _mixed(one: Sequence[np.ndarray], other: Sequence[np.ndarray], share: np.ndarray) -> list[np.ndarray]:
-    """Two stacks of planes, with the first having `share` of the say."""
-    share = cv2.resize(share, one[0].shape[::-1])
+    """The planes of two lists of images, with the first having `share` of the say."""
+    share = cv2.resize(share, one[0].shape[1::-1])
     rest = 1 - share
-    return [cv2.blendLinear(first, second, share, rest) for first, second in zip(one, other)]
+    return [plane for pair in zip(one, other) for plane in cv2.split(cv2.blendLinear(*pair, share, rest))]
+
+
+def _in_fours(belief: Belief, channels: Sequence[int]) -> list[np.ndarray]:
+    """Planes as images of four channels, which OpenCV moves nearly as fast as one."""
+    groups = (channels[start : start + 4] for start in range(0, len(channels), 4))
+    return [cv2.merge([belief.planes[channel] for channel in np.resize(group, 4)]) for group in groups]
 
 
 def _carried(belief: Belief, motion: Motion, channels: Sequence[int]) -> list[np.ndarray]:
     places = places_of(motion.flow, belief.planes.shape[1:])
-    return [pull(belief.planes[channel], places) for channel in channels]
+    return [pull(image, places) for image in _in_fours(belief, channels)]
 
 
 def between(
@@ -71,5 +77,6 @@ def fused(before: Belief, motion: Motion, fresh: Belief, fading: float) -> Belie
     weight = pull(before.weight, places_of(motion.flow)) if isinstance(before.weight, np.ndarray) else before.weight
     weight = weight * motion.trust() * np.float32(fading)
     channels, planes = sorted(before.in_view | fresh.in_view), fresh.planes.copy()
-    planes[channels] = _mixed(_carried(before, motion, channels), list(planes[channels]), weight / (weight + 1))
+    mixed = _mixed(_carried(before, motion, channels), _in_fours(fresh, channels), weight / (weight + 1))
+    planes[channels] = mixed[: len(channels)]
     return Belief(planes, fresh.flags, weight + 1)

@@ -40,6 +40,8 @@ def estimate_flow(frame: Thumbnail, other: Thumbnail) -> np.ndarray:
     """(h, w, 2) from `frame` to `other`."""
     search = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     search.setFinestScale(0)
+    search.setPatchStride(5)
+    search.setGradientDescentIterations(8)
     search.setVariationalRefinementIterations(0)
     return search.calc(frame.grey, other.grey, None)
 
