@@ -26,7 +26,7 @@ from .frames import IMAGE_SUFFIXES, open_image
 # %% ../../nbs/io/layouts.ipynb #62d430ab
 _IMAGE_WORDS = r"images?|imgs?|frames?|jpeg ?images|raw|rgb|originals?"
 _MASK_WORDS = (
-    r"masks?|labels?|gts?|annotations?|anns?|ground[ _-]?truths?|seg|segmentation(?:s| ?class)?|semseg"
+    r"masks?|labels?|gts?|annotations?|annots?|anns?|ground[ _-]?truths?|seg|segmentation(?:s| ?class)?|semseg"
     r"|instrument[ _]instances"
 )
 _MASK_SUFFIX = re.compile(rf"[ _.-](?:{_MASK_WORDS})$", re.IGNORECASE)
@@ -141,7 +141,7 @@ def _frame_of(mask: _Picture, indices: Sequence[Index]) -> tuple[_Picture, str] 
             some = index.get(key, [])[:9]  # a few are enough to see that there is no single one
             found = [frame for frame in some if mask.is_mask or frame.mask_words < mask.mask_words]
             if len({frame.name for frame in found}) == 1:
-                return found[0], "" if SPLIT.fullmatch(tag) else tag
+                return found[0], "" if SPLIT.fullmatch(tag) or tag in ("class", "classes", "semantic") else tag
     return None
 
 # %% ../../nbs/io/layouts.ipynb #c125351f

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,9 +11,11 @@ from PIL import Image
 from depseg import DepsegError, open_dataset
 from depseg.apps.batch import segment_files
 from depseg.io.exports import export_dataset, export_run
+from depseg.io.masks import write_mask
 from depseg.io.phantom import phantom
 from depseg.io.predictions import Predictions
 from depseg.io.recording import write_phantom_video
+from depseg.tracking.runs import track_instruments
 
 
 @pytest.fixture
@@ -74,3 +77,34 @@ def test_frames_are_thinned_by_input_time_and_confidence(depseg_command, video_r
     for options, cause in [({"sources": ["op"]}, "It has op0, op1"), ({"fps": float("nan")}, "frames a second")]:
         with pytest.raises(DepsegError, match=cause):
             export_run(video_run, "cvat", tmp_path / "c", **options)
+
+
+def test_a_mask_archive_is_not_opened_for_each_mask(video_run, tmp_path, monkeypatch):
+    opened = []
+    really_open = av.open
+    monkeypatch.setattr(av, "open", lambda file, **options: opened.append(file) or really_open(file, **options))
+    counts = {}
+    for fps in (1, 4):
+        opened.clear()
+        frames = export_run(video_run.folder, "coco", tmp_path / f"{fps}.json", sources=["op0"], fps=fps).frames
+        counts[frames] = len(opened)
+    assert 0 < counts[8] <= counts[2]
+
+
+def test_each_tracked_instrument_is_one_object(tiny_bank_file, tmp_path):
+    video = write_phantom_video(tmp_path / "op.mp4", seconds=1, size=(136, 240), rate=6)
+    segment_files([video], tmp_path / "run", tiny_bank_file, write=["masks"])
+    drawn = np.full((136, 240), 2, np.uint8)
+    drawn[30:42, :110] = drawn[90:102, 130:] = drawn[65:68, 118:121] = 5  # two instruments and a speck
+    drawn[30:42, 50:58] = 2  # tissue crosses the first
+    for mask in (tmp_path / "run/masks/op").iterdir():
+        write_mask(mask, drawn)
+    track_instruments(tmp_path / "run", ["instrument"])
+    for tracks, objects in [(True, [1, 2]), (False, [0])]:
+        coco = json.loads(
+            export_run(tmp_path / "run", "coco", tmp_path / f"{tracks}.json", tracks=tracks).path.read_text()
+        )
+        found = [each for each in coco["annotations"] if (each["image_id"], each["category_id"]) == (3, 5)]
+        assert sorted(each.get("track_id", 0) for each in found) == objects
+    lines = (export_run(tmp_path / "run", "yolo", tmp_path / "yolo").path / "labels/train/op/000002.txt").read_text()
+    assert [line.split()[0] for line in lines.splitlines()].count("5") == 2

@@ -64,6 +64,10 @@ def test_a_file_that_names_itself_and_a_label_that_is_missing(tmp_path):
     labelme_file(tmp_path / "a.json", [("liver", "point", [[5, 5]])], imagePath="a.json")
     Image.new("RGB", (60, 40)).save(tmp_path / "a.jpg")
     assert open_dataset(tmp_path)[0].source == tmp_path / "a.jpg"
+    labelme_file(tmp_path / "ann_dir/b.json", [("liver", "point", [[5, 5]])], imagePath="b.json", imageData=None)
+    (tmp_path / "img_dir").mkdir()
+    Image.new("RGB", (60, 40)).save(tmp_path / "img_dir/b.png")
+    assert open_dataset(tmp_path)[1].source == tmp_path / "img_dir/b.png"
     labelme_file(tmp_path / "a.json", [(None, "point", [[5, 5]])])
     with pytest.raises(DepsegError, match="a class needs a name"):
         open_dataset(tmp_path)

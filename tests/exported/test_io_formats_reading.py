@@ -12,6 +12,7 @@ def test_a_reference_finds_its_own_frame_or_none():
     pictures = Pictures(Path(), [Path(name) for name in ["train/a.jpg", "val/a.jpg", "v1/b.png", "v1/b.jpg"]])
     assert pictures.find("a.jpg", Path("val/x.json")) == pictures.find("a", Path("x.json"), "val") == Path("val/a.jpg")
     assert pictures.find("..\\V1\\b.jpg", Path("x.json")) == Path("v1/b.jpg")
+    assert pictures.find("/media/upload/3/0a1b2c3d-b.jpg", Path("x.json")) == Path("v1/b.jpg")
     assert pictures.find("v2/b.png", Path("x.json")) is None
     with pytest.raises(DepsegError, match=r"could be train.a.jpg or val.a.jpg"):
         pictures.find("a.jpg", Path("x.json"))

@@ -16,6 +16,7 @@ from depseg.io.outputs import write_files
         (["s/left_frames/0.png", "s/ground_truth/Left_Hook_labels/0.png"], {"s/left/0": ["left hook"]}),
         (["images/a.png", "masks/a_liver.png", "masks/a_abdominal_wall.png"], {"a": ["liver", "abdominal wall"]}),
         (["imagesTr/c_01_0000.png", "labelsTr/c_01.png"], {"imagesTr/c_01_0000": [""]}),
+        (["Raw/img_1_raw.png", "Masks/img_1_class.png", "Masks/img_1_tool.png"], {"img_1_raw": ["", "tool"]}),
         (["images/val/a.png", "masks/a.png"], {"val/a": [""]}),
         (["images/a.png", "masks/val/a.png"], {"a": [""]}),
         (["v1/images/0.png", "v2/masks/0.png"], {}),

@@ -7,10 +7,11 @@ __all__ = ['find_encodings', 'mask_dataset', 'check_pairs', 'read_pairs', 'read_
            'read_masks']
 
 # %% ../../../nbs/io/formats/folders.ipynb #a07dfeee
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 
 from ...core import ClassSet, DepsegError, name_key
@@ -29,6 +30,7 @@ _SURE_NAME = re.compile(
 )
 _LIKELY_NAME = re.compile(r".*(?:labels|classes|mappings?|map|colou?rs|categories|names|palette|2label)|obj")
 _SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".names")
+_MAX_CANDIDATES = 9  # in one place; more such files are one for each frame
 
 
 def _is_sure(path: Path) -> bool:
@@ -53,13 +55,18 @@ def _by_class_files(masks: Sequence[Path], reading: Reading) -> dict[tuple[Path,
     by_folder: dict[Path, list[Path]] = {}
     for path in inside:
         by_folder.setdefault(path.parent, []).append(path)
-    parent = reading.root.resolve().parent
-    outside = [path for suffix in _SUFFIXES for path in sorted(parent.glob(f"*{suffix}")) if _may_name_classes(path)]
-    elsewhere = inside[:9] + sorted(outside, key=lambda path: path.name != "classes.json")
+    beside = (path for suffix in _SUFFIXES for path in sorted(reading.root.resolve().parent.glob(f"*{suffix}")))
+    outside = [path for path in beside if path.is_file() and os.access(path, os.R_OK) and _may_name_classes(path)]
+    elsewhere = inside[:_MAX_CANDIDATES] + sorted(outside, key=lambda path: path.name != "classes.json")
+
+    @cache
+    def candidates(folder: Path) -> tuple[Path, ...]:
+        above = [path for each in (folder, *folder.parents) for path in by_folder.get(each, [])[:_MAX_CANDIDATES]]
+        return tuple(dict.fromkeys(above + elsewhere))
+
     groups: dict[tuple[Path, ...], list[Path]] = {}
     for mask in masks:
-        above = [path for folder in mask.parents for path in by_folder.get(folder, [])]
-        groups.setdefault(tuple(dict.fromkeys(above + elsewhere)), []).append(mask)
+        groups.setdefault(candidates(mask.parent), []).append(mask)
     return groups
 
 # %% ../../../nbs/io/formats/folders.ipynb #118fa913

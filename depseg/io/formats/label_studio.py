@@ -7,7 +7,6 @@ __all__ = ['find_label_studio', 'read_label_studio']
 
 # %% ../../../nbs/io/formats/label_studio.ipynb #70937ac2
 import base64
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -22,7 +21,7 @@ from ..dataset import Dataset
 from ..files import abbreviate, read_json
 from .annotations import Drawing, Shape, Size, dataset_of, numbered, sorted_labels
 from .polygons import as_points, box_points, ellipse_points, fill_centres, turned
-from .reading import FrameSource, Reading, frame_name, parsing
+from .reading import UPLOAD_PREFIX, FrameSource, Reading, frame_name, parsing
 from ..frames import IMAGE_SUFFIXES, open_image
 
 # %% ../../../nbs/io/formats/label_studio.ipynb #79a64527
@@ -97,13 +96,11 @@ def _frame(task: Mapping[str, Any], origin: Path, reading: Reading) -> tuple[str
     path = next((path for path in paths if path.suffix.lower() in IMAGE_SUFFIXES), None)
     if path is None:
         raise DepsegError(f"Task {task.get('id')} of {origin} has no picture. Label Studio's video tasks are not read")
-    if "upload" not in path.parts:
-        return frame_name(str(path)), reading.pictures.find(str(path), origin)
-    plain = re.sub(r"^[0-9a-f]{8}-", "", path.name)
-    for name in (path.name, plain):
-        if frame := reading.pictures.find(name, origin):
-            return frame_name(name), frame
-    return frame_name(plain), None
+    name = UPLOAD_PREFIX.sub("", path.name) if "upload" in path.parts else str(path)
+    frame = reading.pictures.find(path.name if "upload" in path.parts else name, origin)
+    if isinstance(frame, Path):
+        name = frame.relative_to(reading.pictures.root).as_posix()
+    return frame_name(name), frame
 
 # %% ../../../nbs/io/formats/label_studio.ipynb #5ffd6cac
 def find_label_studio(reading: Reading) -> list[Path]:

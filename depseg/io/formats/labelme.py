@@ -69,6 +69,8 @@ def _embedded(path: Path) -> np.ndarray:
 
 def _frame(path: Path, document: Mapping[str, Any], pictures: set[Path], reading: Reading) -> FrameSource | None:
     reference = PureWindowsPath(document["imagePath"] or path.name)
+    if reference.suffix.lower() == ".json":  # some converters write the file's own name
+        reference = PureWindowsPath(path.stem)
     stated = Path(normpath(path.parent / reference.as_posix()))
     suffixes = [reference.suffix] if reference.suffix.lower() in IMAGE_SUFFIXES else sorted(IMAGE_SUFFIXES)
     for candidate in [*map(path.with_suffix, suffixes), stated]:

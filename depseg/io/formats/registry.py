@@ -7,7 +7,7 @@ __all__ = ['FORMATS', 'Format', 'format_named', 'read_dataset']
 
 # %% ../../../nbs/io/formats/registry.ipynb #feb02d02
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core import DepsegError, loose_key
@@ -72,6 +72,8 @@ def _claims(reading: Reading) -> dict[str, list[Path]]:
         if found and taken.isdisjoint(found):
             claims[name] = found
         taken.update(found)
+        if found and found[0].suffix.lower() == ".json":  # no later format need search them again
+            reading = replace(reading, files=[path for path in reading.files if path not in taken])
     return claims
 
 # %% ../../../nbs/io/formats/registry.ipynb #652a16d5

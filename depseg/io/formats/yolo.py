@@ -45,13 +45,14 @@ def _names(reading: Reading) -> dict[int, str]:
     lists = _name_files(reading)
     if poses := [path for path in lists if re.search(r"^kpt_shape", read_text(path), re.MULTILINE)]:
         raise DepsegError(f"{poses[0]} describes key points, not polygons")
-    table, *others = [read_class_table(path) for path in lists] or [reading.table]
+    tables = [read_class_table(path) for path in lists]
+    table = tables[0] if tables else reading.table
     names = {entry.value: entry.name for entry in table.entries if entry.value is not None} if table else {}
     if not table or len(names) < len(table.entries):
         raise DepsegError(
             f"{reading.root} has YOLO labels, and needs a data.yaml or --classes with a name for each number"
         )
-    if any(other and set(other.entries) != set(table.entries) for other in others):
+    if any(set(other.entries) != set(table.entries) for other in tables):
         raise DepsegError(f"{abbreviate(lists)} name different classes: give one of these files")
     return names
 
