@@ -15,6 +15,11 @@ export PATH := $(BIN):$(PATH)
 	SAM2_BUILD_CUDA=0 $(BIN)/pip install -q --no-build-isolation sam2
 	touch $@
 
+# CVAT's importer pins old libraries, so it gets an environment of its own
+.venv/datumaro/bin/datum: | .venv/base
+	$(PYTHON) -m venv .venv/datumaro
+	.venv/datumaro/bin/pip install -q datumaro==1.13.12
+
 demo: .venv/base
 	$(BIN)/depseg demo
 
@@ -24,9 +29,10 @@ lint: .venv/full
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	npx --yes @biomejs/biome@2.6.12 ci
 
-test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+test: lint .venv/datumaro/bin/datum
+	OMP_NUM_THREADS=1 DATUMARO_PYTHON=$(CURDIR)/.venv/datumaro/bin/python $(BIN)/pytest -q -n 2 --dist loadfile
 	OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2
 
 export: .venv/full

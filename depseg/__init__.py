@@ -5,77 +5,24 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/api.ipynb #57b3907d
+# %% ../nbs/api.ipynb #460a8a23
 import importlib
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from depseg.bank.bank import Bank as Bank
-    from depseg.core import ClassSet as ClassSet
-    from depseg.core import DepsegError as DepsegError
-    from depseg.core import Result as Result
-    from depseg.io.readers import open_dataset as open_dataset
-    from depseg.methods.fitted.fitting import fit as fit
-    from depseg.methods.fitted.fitting import load_model as load_model
-    from depseg.methods.segmenter import Segmenter as Segmenter
-    from depseg.methods.video import VideoSettings as VideoSettings
-    from depseg.methods.video import segment_video as segment_video
-    from depseg.widgets.annotator.widget import Annotator as Annotator
-    from depseg.widgets.explorer.widget import Explorer as Explorer
-    from depseg.widgets.reviewer.widget import Reviewer as Reviewer
-
-_HOMES = {
-    "overrule": "runs.hiding",
-    "Selection": "runs.request",
-    "load_segmenter": "methods.loading",
-    "learning_curve": "methods.curve",
-    "curve_chart": "reports.charts",
-    "write_scores": "reports.scores",
-    "write_tables": "reports.scores",
-    "Workbench": "widgets.workbench.widget",
-    "open_lab": "widgets.workbench.launch",
-    "track_instruments": "tracking.runs",
-    "segment_files": "apps.batch",
-    "evaluate": "evaluation.runs",
-    "survey": "io.dataset",
-    "export_dataset": "io.exports",
-    "export_run": "io.exports",
-    "Predictions": "io.predictions",
-    "check_bank": "methods.check",
-    "panels": "reports.figures",
-    "suggest": "methods.suggest",
-    "write_suggestions": "methods.suggest",
-    "EncodedFrame": "stages.encoded",
-    "write_report": "reports.html",
-    "write_phantom": "io.phantom",
-    "phantom": "io.phantom",
-    "PHANTOM_CLASSES": "io.phantom",
-    "write_phantom_video": "io.recording",
-    "VideoWriter": "io.recording",
-    "Video": "io.video",
-    "Annotator": "widgets.annotator.widget",
-    "Bank": "bank.bank",
-    "ClassSet": "core",
-    "DepsegError": "core",
-    "Explorer": "widgets.explorer.widget",
-    "Result": "core",
-    "Reviewer": "widgets.reviewer.widget",
-    "Segmenter": "methods.segmenter",
-    "VideoSettings": "stages.key_frames",
-    "fit": "methods.fitted.fitting",
-    "load_model": "methods.fitted.fitting",
-    "open_dataset": "io.readers",
-    "segment_video": "methods.video",
-}
+import lazy_loader
 
 # %% ../nbs/api.ipynb #74f81c6b
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
-# %% ../nbs/api.ipynb #ddbd46ab
+# %% ../nbs/api.ipynb #f0f5d590
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'depseg' has no attribute {name!r}")
-    if _HOMES[name].startswith("widgets"):
+    if name in ("Annotator", "Explorer", "Reviewer", "Workbench"):
         importlib.import_module("depseg.core").require("anywidget", "lab")
-    return getattr(importlib.import_module(f"depseg.{_HOMES[name]}"), name)
+    find, _, _ = lazy_loader.attach_stub(__name__, __file__)
+    return find(name)
+
+
+def __dir__() -> list[str]:
+    _, list_names, _ = lazy_loader.attach_stub(__name__, __file__)
+    return list_names()

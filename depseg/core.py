@@ -46,12 +46,12 @@ PALETTE = np.array(  # (256, 3)
     [*(list(bytes.fromhex(code)) for code in _PICKED.split()), *np.multiply(_WALKED, 255), (255, 255, 255)], np.uint8
 )
 
-# %% ../nbs/core.ipynb #a43a4c6d
+# %% ../nbs/core.ipynb #c89de2a2
 def name_key(name: str) -> str:
     """A name in lower case, with one space for each run of spaces, `_` and `-`."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", name)).strip().casefold()
 
-# %% ../nbs/core.ipynb #c89de2a2
+
 def loose_key(name: str) -> tuple[str, ...]:
     """A name's letters, symbols and numbers, without its spaces and punctuation."""
     pieces = re.findall(r"\d+|\S", name_key(name))
@@ -167,12 +167,12 @@ class ClassSet:
             table[class_id] = classes.id_of(name)
         return classes, table
 
-# %% ../nbs/core.ipynb #afb431f9
+# %% ../nbs/core.ipynb #f573fd1e
 BLACK = "black"  # the light is off
 OUT_OF_BODY = "out-of-body"  # it may show the room, so it stays out of overlays, reports and exports
 UNFAMILIAR = "unfamiliar"  # it is unlike every labelled frame
 
-# %% ../nbs/core.ipynb #f573fd1e
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """A picture, and where it comes from."""
@@ -199,14 +199,14 @@ def overlay(image: np.ndarray, labels: np.ndarray, opacity: float = 0.45) -> np.
     cv2.copyTo(image, (labels == IGNORE).view(np.uint8), colours)
     return cv2.addWeighted(image, 1 - opacity, colours, opacity, 0)
 
-# %% ../nbs/core.ipynb #6a2ebb17
+# %% ../nbs/core.ipynb #e5d52025
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
     package = find_spec("matplotlib")  # importing it would take longer than drawing
     assert package is not None
     return ImageFont.truetype(Path(str(package.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf", size)
 
-# %% ../nbs/core.ipynb #e5d52025
+
 def legend(names: Mapping[int, str], width: int) -> np.ndarray:
     """A strip of class colours and names, `width` pixels wide and of even height."""
     size = max(11, width // 70)

@@ -24,13 +24,13 @@ IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".
 MAX_PIXELS = 40_000_000  # 8K video has 33 million
 FrameLike = str | os.PathLike | Image.Image | np.ndarray
 
-# %% ../../nbs/io/frames.ipynb #3af3463c
+# %% ../../nbs/io/frames.ipynb #42576287
 def check_size(height: int, width: int, name: object) -> None:
     """Refuse a frame that is empty or past `MAX_PIXELS`, before anything is allocated for it."""
     if min(height, width) < 1 or height * width > MAX_PIXELS:
         raise DepsegError(f"{name} is {width}x{height}, and a frame must have from 1 to {MAX_PIXELS:,} pixels")
 
-# %% ../../nbs/io/frames.ipynb #42576287
+
 @contextmanager
 def open_image(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
     """Open a picture lazily, or the `content` of one that `path` embeds. Whatever goes wrong names the file."""
@@ -64,7 +64,7 @@ def _from_array(array: np.ndarray) -> np.ndarray:
         array = (array >> 8).astype(np.uint8)
     return np.ascontiguousarray(array) if array.shape[2:] == (3,) else _from_image(Image.fromarray(array))
 
-# %% ../../nbs/io/frames.ipynb #cc5d65f3
+
 def _from_image(image: Image.Image) -> np.ndarray:
     if image.mode == "F":
         raise DepsegError(f"{getattr(image, 'filename', 'The frame')} holds floats: save it with 8 or 16 bits")

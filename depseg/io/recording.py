@@ -10,7 +10,6 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -25,11 +24,11 @@ from .packets import open_container, picture_stream, read_packets
 from .phantom import phantom
 from .video import Video
 
-# %% ../../nbs/io/recording.ipynb #1232a683
+# %% ../../nbs/io/recording.ipynb #35817fdd
 Kind = Literal["overlay", "masks"]
 _TICKS = {"overlay": 90_000, "masks": 1000}  # a second
 
-# %% ../../nbs/io/recording.ipynb #999a6ee8
+
 @contextmanager
 def _output(path: Path, kind: Kind) -> Iterator[OutputContainer]:
     mp4 = {"movflags": "faststart", "movie_timescale": str(_TICKS["overlay"])}
@@ -37,7 +36,7 @@ def _output(path: Path, kind: Kind) -> Iterator[OutputContainer]:
     with atomic(path) as scratch, av.open(f"file:{scratch.absolute()}", "w", form, container_options=options) as file:
         yield file
 
-# %% ../../nbs/io/recording.ipynb #35817fdd
+
 def _add_track(file: OutputContainer, kind: Kind, height: int, width: int) -> av.VideoStream:
     if kind == "overlay":
         repeatable = "stitchable=1:cpu-independent=1"  # the same headers in each part, and the same bytes in each run
@@ -114,17 +113,10 @@ def join_videos(parts: Sequence[Path], path: Path) -> None:
                         packet.stream = track
                         file.mux(packet)
 
-# %% ../../nbs/io/recording.ipynb #bc0ce618
-@lru_cache(8)
-def _indexed(path: Path, *version: int) -> Video:
-    return Video(path)
-
 # %% ../../nbs/io/recording.ipynb #79c27f45
 def read_masks(path: str | os.PathLike, positions: Iterable[int] | None = None) -> Iterator[np.ndarray]:
-    """The (H, W) masks at ascending `positions` (by default all) of a masks file. Its index is kept between calls."""
-    path = Path(path).absolute()
-    video = _indexed(path, (stat := path.stat()).st_mtime_ns, stat.st_ino) if path.is_file() else Video(path)
-    for _, frame in video.decoded(positions):
+    """The (H, W) masks at ascending `positions` (by default all) of a masks file."""
+    for _, frame in Video(path).decoded(positions):
         if frame.format.name != "gray":
             raise DepsegError(f"{path} is not a file of masks")
         yield np.array(frame.to_ndarray())

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['FOLDERS', 'frame_name', 'frame_file', 'input_files', 'Piece', 'piece_name', 'file_entry', 'Stage', 'is_damaged',
-           'RunFolder']
+           'RunPaths', 'RunContents', 'RunFolder']
 
 # %% ../../nbs/io/run_folder.ipynb #2f1964a6
 import errno
@@ -111,9 +111,9 @@ def _move(source: Path, target: Path) -> None:
             shutil.copy2(source, scratch)
         source.unlink()
 
-# %% ../../nbs/io/run_folder.ipynb #84dc262d
-class RunFolder:
-    """The paths of a run, and what depseg wrote there. Whoever changes it holds the lock on `manifest_file`."""
+# %% ../../nbs/io/run_folder.ipynb #b384db88
+class RunPaths:
+    """Where things are in a run."""
 
     def __init__(self, folder: str | os.PathLike) -> None:
         self.path = Path(folder)
@@ -127,7 +127,7 @@ class RunFolder:
     @staticmethod
     def outputs_among(files: Sequence[Path]) -> set[Path]:
         """Those of `files` that lie in the output folders of a run whose manifest is among them."""
-        runs = [path.parent for path in files if path.name == "manifest.json" and RunFolder(path.parent).exists()]
+        runs = [path.parent for path in files if path.name == "manifest.json" and RunPaths(path.parent).exists()]
         outputs = {run / name for run in runs for name in (*FOLDERS, "set-aside", "tokens", "tracks")}
         return {path for path in files if not outputs.isdisjoint(path.parents)} if outputs else set()
 
@@ -186,6 +186,10 @@ class RunFolder:
         """A piece that is whole, and waits to be published."""
         return Piece(**read_json(file)) if (file := self._parts / name / "record.json").exists() else None
 
+# %% ../../nbs/io/run_folder.ipynb #67358580
+class RunContents(RunPaths):
+    """What depseg wrote in a run, and what has happened to it since."""
+
     def is_changed(self, file: str, entry: Sequence[Any] | None, trust_times: bool = False) -> bool:
         """Whether something other than what `entry` describes is at `file`."""
         path = self.path / file
@@ -208,6 +212,10 @@ class RunFolder:
         while self.is_changed(str(path), written.get(str(path))):
             path = path.with_suffix(f".new{path.suffix}")
         return str(path)
+
+# %% ../../nbs/io/run_folder.ipynb #bd89b64e
+class RunFolder(RunContents):
+    """A run that can be changed, by whoever holds the lock on `manifest_file`."""
 
     def publish(self, names: Sequence[str], dropping: Iterable[str] = ()) -> None:
         """Put staged pieces in the place of their namesakes and of `dropping`."""

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from ..core import DepsegError
 from .files import list_files
 from .frames import IMAGE_SUFFIXES
-from .layouts import frame_files
+from .layouts import frame_files, unread_note
 from .run_folder import RunFolder
 from .video import VIDEO_SUFFIXES
 
@@ -33,21 +33,27 @@ class Source:
         return self.path.suffix.lower() in VIDEO_SUFFIXES
 
 # %% ../../nbs/io/sources.ipynb #f910c157
-def _files_of(given: Path) -> list[Path]:
+def _files_of(given: Path, notes: list[str]) -> list[Path]:
     """The frames and videos of one input. A data set's masks and the outputs of earlier runs are passed over."""
     if not given.exists():
         raise DepsegError(f"There is no file or folder {given}")
     if not given.is_dir():
         if given.suffix.lower() not in IMAGE_SUFFIXES | VIDEO_SUFFIXES:
-            raise DepsegError(f"{given} is not an image, a video or a folder")
+            raise DepsegError(unread_note([given]) or f"{given} is not an image, a video or a folder")
         return [given]
     files = list_files(given)
     outputs = RunFolder.outputs_among(files)
     files = [path for path in files if path not in outputs]
     frames = set(frame_files(given, files))
-    if found := [path for path in files if path in frames or path.suffix.lower() in VIDEO_SUFFIXES]:
-        return found
-    raise DepsegError(f"{given} has no images or videos")
+    found, unread = (
+        [path for path in files if path in frames or path.suffix.lower() in VIDEO_SUFFIXES],
+        unread_note(files),
+    )
+    if not found:
+        raise DepsegError(f"{given} has no images or videos. {unread or ''}".strip())
+    if unread:
+        notes.append(f"In {given}: {unread}")
+    return found
 
 # %% ../../nbs/io/sources.ipynb #aa180a67
 class Names:
@@ -98,12 +104,12 @@ def _named(path: Path, base: Path, level: int) -> Source:
     return Source(str(below) if level == 1 else f"{below}~{level}", path)
 
 
-def find_sources(inputs: Iterable[str | os.PathLike]) -> list[Source]:
-    """Every image and video in or below `inputs`, once, in natural order."""
+def find_sources(inputs: Iterable[str | os.PathLike], notes: list[str] | None = None) -> list[Source]:
+    """Every image and video in or below `inputs`, once, in natural order. `notes` gets what could not be read."""
     given = [Path(os.path.abspath(path)) for path in inputs]
     owners: dict[Path, int] = {}  # the position of the input that each file came from
     for index, top in enumerate(given):
-        for path in _files_of(top):
+        for path in _files_of(top, [] if notes is None else notes):
             owners.setdefault(path, index)
     bases, levels = [top if top.is_dir() else top.parent for top in given], dict.fromkeys(owners, 0)
     while True:

@@ -166,7 +166,7 @@ def suggest(
     budget = max(BUDGET, 3 * n) if budget is None else budget
     if not 1 <= n <= budget <= 10_000:
         raise DepsegError(f"Cannot pick {n} frames out of {budget}: ask for 1 or more, from a budget of at most 10,000")
-    sources = find_sources([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+    sources = find_sources([inputs] if isinstance(inputs, str | os.PathLike) else inputs, problems)
     bank = Bank(preset="fast") if bank is None else bank
     describe, seen = Describer(bank), set(bank.frames)
     met = [] if problems is None else problems

@@ -7,9 +7,9 @@ __all__ = ['timeline']
 
 # %% ../../nbs/reports/timeline.ipynb #8c23e0f7
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from ..core import PALETTE, ClassSet, DepsegError, Picture
+from ..core import PALETTE, ClassSet, DepsegError, Picture, clock, font
 
 # %% ../../nbs/reports/timeline.ipynb #81ed81bb
 def _columns(times: np.ndarray, values: np.ndarray, edges: np.ndarray) -> np.ndarray:
@@ -24,12 +24,8 @@ def _ticks(start: float, end: float) -> dict[float, str]:
     """At most nine round times, written as a player would."""
     steps = [0.01, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800]
     step = next((step for step in steps if end - start <= 8 * step), 3600 * np.ceil((end - start) / 8 / 3600))
-    labels = {}
-    for time in (np.arange(np.ceil(start / step), end / step) * step).round(2).tolist():
-        minutes, seconds = divmod(time, 60)
-        head = f"{minutes // 60:.0f}:{minutes % 60:02.0f}" if end > 3600 else f"{minutes:.0f}"
-        labels[time] = f"{head}:{seconds:05.2f}" if step < 1 else f"{head}:{seconds:02.0f}"
-    return labels
+    times = (np.arange(np.ceil(start / step), end / step) * step).round(2).tolist()
+    return {time: clock(time, decimals=2 if step < 1 else 0) for time in times}
 
 # %% ../../nbs/reports/timeline.ipynb #ef3b01b8
 def timeline(
@@ -39,7 +35,7 @@ def timeline(
     if not len(times := np.asarray(times, float)):
         raise DepsegError("A timeline needs at least one frame")
     end = times[-1] + max(float(np.median(np.diff(times))) if len(times) > 1 else 1, 1e-3)
-    left, right, lane, font = 170, width - 60, 34, ImageFont.load_default(13)
+    left, right, lane, type_face = 170, width - 60, 34, font(12)
     values = np.nan_to_num(np.column_stack([areas, confidence]))
     columns = _columns(times, values, np.linspace(times[0], end, right - left + 1))
     sheet = Image.new("RGB", (width, lane * (len(classes) + 1) + 30), "white")
@@ -50,12 +46,14 @@ def timeline(
         filled = np.arange(lane - 4)[::-1, None, None] < (shares / top * (lane - 4))[:, None] - 0.05
         sheet.paste(Image.fromarray(np.where(filled, colour, 240).astype(np.uint8)), (left, floor - lane + 4))
         text = " ".join(name.split())[:60]
-        while font.getlength(text) > left - 12:
+        while type_face.getlength(text) > left - 12:
             text = text[:-4] + "..."
-        draw.text((left - 8, floor - lane // 2 + 2), text, "black", font, "rm")
-        draw.text((right + 6, floor - lane + 10), "1" if row == len(classes) else f"{top:.0%}", "dimgrey", font, "lm")
+        draw.text((left - 8, floor - lane // 2 + 2), text, "black", type_face, "rm")
+        draw.text(
+            (right + 6, floor - lane + 10), "1" if row == len(classes) else f"{top:.0%}", "dimgrey", type_face, "lm"
+        )
     for time, label in _ticks(times[0], end).items():
         x = left + (time - times[0]) / (end - times[0]) * (right - left)
         draw.line((x, floor, x, floor + 5), "black")
-        draw.text((x, floor + 8), label, "black", font, "mt")
+        draw.text((x, floor + 8), label, "black", type_face, "mt")
     return Picture(np.asarray(sheet))

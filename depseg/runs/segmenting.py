@@ -43,8 +43,8 @@ def plan_run(
     run: RunRecords, inputs: Paths, description: Description, request: Request
 ) -> tuple[list[Plan], list[str]]:
     """A plan for each input, and the problems. It changes nothing."""
-    entries = recognise(run, find_sources(inputs))
-    plans, problems = [], []
+    plans, problems = [], list[str]()
+    entries = recognise(run, find_sources(inputs, problems))
     for source, setup in choose_setups(run, entries, description, request).items():
         entry = replace(entries[source], setup=setup.key, write=sorted(request.write))
         try:

@@ -31,7 +31,7 @@ class VideoSettings:
     memory: float = 0.08  # seconds over which the weight of earlier frames falls to 1/e
     cut: float = 0.18  # the share of the scene that must change at once to be a cut
     gap: float = 0.5  # seconds past which two neighbouring frames are unrelated
-    drift: float = 0.08  # the share of the scene that the last key frame may fail to explain
+    drift: float = 0.06  # the share of the scene that the last key frame may fail to explain
     span: float = 1.0  # the most seconds between two key frames
 
     def __post_init__(self) -> None:

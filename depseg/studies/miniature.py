@@ -13,7 +13,8 @@ import torch
 from ..bank.contents import Preset
 from ..bank.solve import SolveSettings
 from ..core import require
-from ..io.files import locked, new_folder
+from ..io.files import locked
+from ..io.outputs import new_output
 from ..models.weights import quiet
 from ..stages.tokens import TokenSettings
 
@@ -69,7 +70,7 @@ def miniature(name: str, parent: Path) -> str:
     folder = parent.resolve() / name
     with locked(folder):
         if not folder.exists():
-            with new_folder(folder) as scratch, torch.random.fork_rng([]), quiet():
+            with new_output(folder) as scratch, torch.random.fork_rng([]), quiet():
                 torch.manual_seed(0)
                 MINIATURES[name](scratch)
     return str(folder)

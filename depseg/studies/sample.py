@@ -15,8 +15,9 @@ import numpy as np
 from PIL import Image
 
 from ..core import IGNORE, DepsegError
-from ..io.files import abbreviate, digest, list_files, new_folder, read_json, threaded_map, write_json
+from ..io.files import abbreviate, digest, list_files, read_json, threaded_map, write_json
 from ..io.frames import read_frame
+from ..io.outputs import new_output
 from ..io.readers import open_dataset
 from .study import Identity
 
@@ -118,7 +119,7 @@ def make_sample(
             continue
         frames = list(sample_frames(name, dataset["frames"], lossless))
         if not (out / name).exists():
-            with new_folder(out / name) as scratch:
+            with new_output(out / name) as scratch:
                 if name == "endoscapes":
                     _copy_endoscapes(download, frames, dataset["classes"], scratch)
                 else:

@@ -26,8 +26,9 @@ from ..bank.contents import PRESETS, Preset
 from ..core import DepsegError
 from ..evaluation.splits import Unit, few_shots, open_protocol, split
 from ..io.dataset import Dataset, Sample
-from ..io.files import digest, file_digest, locked, new_folder, read_json, threaded_map
+from ..io.files import digest, file_digest, locked, read_json, threaded_map
 from ..io.frames import frame_id
+from ..io.outputs import new_output
 from ..io.phantom import write_phantom
 from ..io.readers import open_dataset
 from ..models.depth import DEFAULT_DEPTH, open_depth
@@ -178,7 +179,7 @@ class Study:
         folder = self.cache_folder / f"phantom-{self.key()}"
         with locked(folder):
             if not folder.exists():
-                with new_folder(folder) as scratch:
+                with new_output(folder) as scratch:
                     write_phantom(scratch, range(8), 2, (144, 256))
         return folder
 

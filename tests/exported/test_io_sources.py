@@ -32,6 +32,15 @@ def test_no_output_overwrites_another(files, by_folder):
     assert len({(source.name + "/000000" * source.is_video).lower() for source in sources}) == len(paths)
 
 
+def test_dicom_is_never_passed_over_in_silence(tmp_path):
+    for name in ("a.png", "b.dcm"):
+        (tmp_path / name).touch()
+    assert len(find_sources([tmp_path], notes := [])) == 1
+    assert "DICOM" in notes[0]
+    with pytest.raises(DepsegError, match="DICOM"):
+        find_sources([tmp_path / "b.dcm"])
+
+
 def test_names_keep_only_what_they_need(tmp_path):
     for name in ["a/f_100.png", "a/f_99.png", "b/f_99.png", "c/g.png", "c/run/manifest.json", "c/run/overlays/g.jpg"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
