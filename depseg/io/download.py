@@ -44,11 +44,14 @@ def download(url: str, folder: str | Path) -> Path:
     folder = Path(folder)
     part = Path(f"{folder.resolve()}.zip.part")
     with new_output(folder) as unfinished:
-        fetch(url, part)
         try:
+            fetch(url, part)
             unpack(part, unfinished)
         except DamagedArchive as error:
             part.unlink()
             raise DepsegError(f"{error}. The download was deleted: run it again") from error
+        finally:
+            if part.exists() and not part.stat().st_size:
+                part.unlink()
     part.unlink()
     return folder

@@ -7,7 +7,6 @@ __all__ = ['WRITERS', 'export_dataset', 'Export', 'export_run']
 
 # %% ../../nbs/io/exports.ipynb #c26b7d23
 import math
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -66,6 +66,7 @@ def test_a_damaged_download_is_deleted(server, tmp_path):
 def test_refusals(server, tmp_path):
     with pytest.raises(DepsegError, match="404"):
         download(f"{server.url}x", tmp_path / "set")
+    assert list(tmp_path.iterdir()) == []
     with pytest.raises(DepsegError, match="web address"):
         download("set.zip", tmp_path / "set")
     (tmp_path / "mine.txt").touch()

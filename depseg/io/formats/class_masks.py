@@ -76,9 +76,10 @@ def _stack(
 def _are_rivals(first: np.ndarray, second: np.ndarray, by_label: bool) -> bool:
     if first.shape != second.shape:
         return False
+    shared = int(np.count_nonzero(first & second))
     if by_label:
-        return np.count_nonzero(first & second) > 0.9 * np.count_nonzero(first | second)
-    return np.count_nonzero(first & second) > 0.5 * min(np.count_nonzero(first), np.count_nonzero(second))
+        return shared > 0.9 * int(np.count_nonzero(first | second))
+    return shared > 0.5 * int(min(np.count_nonzero(first), np.count_nonzero(second)))
 
 
 def _check_no_rivals(layers: Layers, encodings: Mapping[Path, Encoding], clear: int, by_label: bool) -> None:
