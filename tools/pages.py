@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from graphlib import TopologicalSorter
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -76,17 +77,18 @@ def folded(code: str, is_test: bool) -> str:
     return f'#| code-fold: true\n#| code-summary: "`{label}`"\n{code}'
 
 
-def result_first(cells: list[Cell]) -> list[Cell]:
-    """A cell that shows a method's result without any code, to go under the introduction.
+def has_picture(cell: Cell) -> bool:
+    return any(kind.startswith("image/") for output in cell.get("outputs", []) for kind in output.get("data", {}))
 
-    The result is the last picture, which the finished method drew, or else the last output.
-    """
+
+def with_result_first(cells: list[Cell]) -> list[Cell]:
+    """A method's cells, with its result before any definition: its last picture, or else its last output."""
     examples = [cell for cell in cells if cell.get("outputs")]
-    pictures = [c for c in examples if any(k.startswith("image/") for o in c["outputs"] for k in o.get("data", {}))]
-    if not examples:
-        return []
-    source = ["#| echo: false\n", "result"]
-    return [{**(pictures or examples)[-1], "id": "result", "source": source}]
+    pictures = [cell for cell in examples if has_picture(cell)]
+    opening = takewhile(lambda cell: not re.search(r"^(def|class) ", "".join(cell["source"]), re.MULTILINE), cells)
+    if not examples or any(map(has_picture, opening)):
+        return cells
+    return [{**(pictures or examples)[-1], "id": "result", "source": ["#| echo: false\n", "result"]}, *cells]
 
 
 def page(notebook: Path) -> str:
@@ -95,8 +97,9 @@ def page(notebook: Path) -> str:
     title, summary, text = re.split(r"\n\n> |\n\n|\Z", "".join(first["source"]) + "\n\n", maxsplit=2)
     front = json.dumps({"title": title.removeprefix("# "), "subtitle": summary.replace("\n> ", " ")})
     cells = [{"cell_type": "raw", "id": "front", "metadata": {}, "source": [f"---\n{front}\n---"]}]
-    is_method = TARGET / "methods" in notebook.parents and notebook.stem != "overview"
-    for cell in [{**first, "source": [text]}, *(result_first(rest) if is_method else []), *rest]:
+    if TARGET / "methods" in notebook.parents:
+        rest = with_result_first(rest)
+    for cell in [{**first, "source": [text]}, *rest]:
         source = "".join(cell["source"])
         directive, _, code = source.partition("\n")
         is_imports = all(re.match(r"(import|from) |\)|\s|$", line) for line in source.splitlines())

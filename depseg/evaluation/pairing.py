@@ -285,6 +285,8 @@ def pair_frames(run: Predictions, dataset: Dataset, first_frame: int | None = No
     pictures = _pair_by_pixels(pairing, [sample for sample in dataset if sample.has_frame], progress)
     if pictures:
         _pair_by_likeness(pairing, pictures, progress)
+    if first_frame is None and dataset.format == "CVAT video":
+        first_frame = 0
     bare = [sample for sample in dataset if not sample.has_frame]
     _pair_images_by_name(pairing, bare)
     _pair_video_frames_by_name(pairing, [sample for sample in bare if sample not in pairing.pairs], first_frame)

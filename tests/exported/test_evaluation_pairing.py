@@ -30,13 +30,13 @@ def operation(tiny_bank_file, tmp_path_factory):
     return folder
 
 
-def paired_frames(run, images, has_frame=True, **options):
+def paired_frames(run, images, has_frame=True, format="folder", **options):
     """Pair the `images`, by name, saved as JPEG. Returns each one's frame number, or None."""
     samples = []
     for name, image in images.items():
         Image.fromarray(image).save(saved := io.BytesIO(), "JPEG")
         samples.append(Sample(name, video_of(name), np.array(Image.open(saved)).copy, tuple, has_frame=has_frame))
-    pairs = pair_frames(Predictions(run), Dataset(PHANTOM_CLASSES, samples), **options).pairs
+    pairs = pair_frames(Predictions(run), Dataset(PHANTOM_CLASSES, samples, format), **options).pairs
     return [pairs[sample].frame if sample in pairs else None for sample in samples]
 
 
@@ -75,6 +75,7 @@ def test_labels_without_frames_need_to_say_how_they_count(operation):
     whole, some = {f"op/{n:06}": blank for n in range(0, 36, 5)}, {"frame_0006": blank, "frame_0011": blank}
     assert paired_frames(operation / "fifth", whole, has_frame=False) == list(range(0, 36, 5))
     assert paired_frames(operation / "all", some, has_frame=False, first_frame=1) == [5, 10]
+    assert paired_frames(operation / "all", some, has_frame=False, format="CVAT video") == [6, 11]
     for images in (some, {f"op/{n}": blank for n in range(1, 37)}, {f"op/{n}": blank for n in range(8)}):
         with pytest.raises(DepsegError, match=r"--images.*--first-frame"):
             paired_frames(operation / "all", images, has_frame=False)
