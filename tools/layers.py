@@ -1,4 +1,4 @@
-"""Fail if a module imports from a layer above its own, or if two modules import each other."""
+"""Fail if imports point up the layers or form a cycle, or if a module puts inference together for itself."""
 
 import ast
 import sys
@@ -37,6 +37,12 @@ def imports_of(path: Path) -> set[str]:
     return {name for name in found if name.startswith("depseg.")}
 
 
+def inference_in(path: Path) -> set[str]:
+    """The steps of dense inference that a file imports. Only a method may: the rest go through `Segmenter`."""
+    imports = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom))
+    return {alias.name for node in imports for alias in node.names} & {"match", "onto_edges"}
+
+
 def rank(module: str) -> int:
     layer = module.split(".")[1]
     return LAYERS.index(layer if layer in LAYERS else "__init__")
@@ -46,6 +52,8 @@ if __name__ == "__main__":
     paths = [path for path in Path("depseg").rglob("*.py") if path.name != "_modidx.py"]
     graph = {".".join(path.with_suffix("").parts): imports_of(path) for path in paths}
     faults = [f"{module} imports {name}" for module in graph for name in graph[module] if rank(name) > rank(module)]
+    for path in (path for path in paths if path.parts[1] != "methods"):
+        faults += [f"{path} imports {name}" for name in inference_in(path)]
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

@@ -110,7 +110,7 @@ class Setup:
 
     def basis(self, entry: Input) -> str:
         """The basis of an input's masks under this setup."""
-        return digest([self.settings, entry.digest])
+        return digest([self.settings, self.ids, entry.digest])
 
 # %% ../../nbs/io/manifest.ipynb #9dabe90d
 @dataclass
@@ -119,7 +119,7 @@ class Manifest:
 
     settings: Mapping[str, Any] = field(default_factory=dict)
     classes: ClassSet = field(default_factory=lambda: ClassSet({}))
-    setups: dict[str, Setup] = field(default_factory=dict)  # by key, the latest last
+    setups: dict[str, Setup] = field(default_factory=dict)  # by key, the oldest first
     sources: dict[str, Input] = field(default_factory=dict)  # by name
     bank: Place | None = None  # the file of the bank or model, if it came from one
     format: int = RUN_VERSION

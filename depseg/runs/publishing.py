@@ -91,7 +91,7 @@ def _notes_on_run(run: Predictions) -> list[str]:
 
 # %% ../../nbs/runs/publishing.ipynb #9dbc5c48
 def _save(run: Predictions, manifest: Manifest) -> Predictions:
-    classes = reduce(joined_classes, [setup.classes for setup in reversed(manifest.setups.values())])
+    classes = reduce(joined_classes, [setup.classes for setup in manifest.setups.values()])
     run.files.create()
     write_json(run.files.manifest_file, replace(manifest, classes=classes).to_json())
     return Predictions(run.folder)
@@ -109,7 +109,7 @@ class Publisher:
         manifest = run.manifest
         for job in (plan.job for plan in plans):
             manifest.sources[job.source.name], manifest.settings = job.entry, job.setup.settings
-            manifest.setups.setdefault(job.entry.setup, job.setup)
+            manifest.setups[job.entry.setup] = job.setup
         self.run, self.problems = _save(run, manifest), problems
         self.plans: dict[str, Plan] = {}
         self.left: dict[str, int] = {}  # how many chunks of each input are still to be segmented

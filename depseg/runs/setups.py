@@ -91,12 +91,13 @@ def choose_setups(
     run: RunRecords, inputs: Mapping[Source, Input], description: Description, request: Request
 ) -> dict[Source, Setup]:
     """What each input is to be made with. It changes nothing, and raises if the request is not allowed."""
-    wanted = {source: Setup(settings_for(run, source, description, request), {}) for source in inputs}
-    outdated = [source for source, setup in wanted.items() if is_outdated(run, source, inputs[source], setup)]
-    for source in outdated:
-        check_replacing(run, source, inputs[source], wanted[source], request.overwrite)
-    ids = classes_for(run, {source.name for source in outdated}, description.classes).to_json()
-    return {
-        source: run.manifest.setups.get(setup.key) or Setup(setup.settings, ids, description.unlabelled_classes)
-        for source, setup in wanted.items()
-    }
+    in_use = {setup.key: setup for setup in (run.setup_of(name) for name in run.sources if any(run.pieces(name)))}
+    asked = {source: Setup(settings_for(run, source, description, request), {}) for source in inputs}
+    outdated = set()
+    for source, setup in asked.items():
+        if is_outdated(run, source, inputs[source], in_use.get(setup.key, setup)):
+            check_replacing(run, source, inputs[source], setup, request.overwrite)
+            outdated.add(source.name)
+    ids = classes_for(run, outdated, description.classes).to_json()
+    new = {setup.key: Setup(setup.settings, ids, description.unlabelled_classes) for setup in asked.values()}
+    return {source: in_use.get(setup.key) or new[setup.key] for source, setup in asked.items()}
