@@ -18,7 +18,7 @@ setup(
     license=settings["license"],
     python_requires=f">={settings['min_python']}",
     packages=find_packages(include=["depseg", "depseg.*"]),
-    package_data={"": ["py.typed", "*.pyi", "*.js", "*.css"]},
+    package_data={"depseg": ["py.typed", "*.pyi"], "depseg.widgets": ["browser/*"]},
     install_requires=settings["requirements"].split(),
     extras_require={name: value.split() for name, value in config["extras"].items() if name not in settings},
     entry_points={"console_scripts": settings["console_scripts"].split()},

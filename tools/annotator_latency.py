@@ -3,7 +3,7 @@
 python tools/annotator_latency.py CHOLECSEG8K_FOLDER
 
 The bank starts with 20 frames. Each round confirms one more with its true labels, and waits until the next frame's
-prediction has been handed to the canvas. An encoder pass is timed in the same round, as `tokenize` of that frame.
+prediction has been handed to the canvas. An encoder pass is timed in the same round, on that frame.
 """
 
 import csv
@@ -16,8 +16,7 @@ from statistics import median
 
 import torch
 
-from depseg import Annotator, Bank, open_dataset
-from depseg.widgets.tasks import Encoded
+from depseg import Annotator, Bank, EncodedFrame, open_dataset
 
 ROUNDS = 5
 
@@ -32,7 +31,7 @@ def timed(work: Callable[[], object]) -> tuple[float, float]:
 def add_and_wait(annotator: Annotator) -> None:
     before = annotator.canvas.labels["frame"]
     annotator.do(annotator.state.confirm)
-    while annotator.canvas.labels["frame"] == before or not annotator.canvas.labels["version"]:
+    while annotator.canvas.labels["frame"] == before or annotator.canvas.status["state"] != "predicted":
         time.sleep(0.005)
 
 
@@ -49,7 +48,7 @@ def main(folder: str) -> None:
             for class_id in dataset.classes.ids:
                 state.paint(sample.labels() == class_id, class_id)
             annotator.wait()  # as when a person takes a while over a frame
-            one_pass = timed(partial(Encoded(sample.image()).encode, bank))
+            one_pass = timed(partial(bank.tokenizer(), [EncodedFrame(sample.image())]))
             rows.append([*one_pass, *timed(partial(add_and_wait, annotator))])
             print(*(f"{seconds:.2f}" for seconds in rows[-1]))
         annotator.close()

@@ -6,21 +6,24 @@ from hypothesis import strategies as st
 
 from depseg.core import IGNORE
 from depseg.io.phantom import phantom
-from depseg.widgets.annotator.draft import Draft, Outline
+from depseg.widgets.annotator.draft import Draft, Outline, pack
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from([0, 1, 254, IGNORE])), min_size=1, max_size=8))
-def test_undo_and_redo_retrace_every_step_and_edits_beat_a_late_prediction(strokes):
+def test_undo_and_redo_retrace_every_step_across_restarts(strokes):
     draft, steps = Draft(np.zeros((2, 6, 3), np.uint8)), [np.full((2, 6), 7)]
-    for column, class_id in strokes:
-        draft.paint(where := np.indices((2, 6))[1] == column, class_id)
-        steps.append(np.where(where, class_id, steps[-1]))
     draft.predicted(np.full((2, 6), 7, np.uint8))
+    for column, class_id in strokes:
+        where = np.indices((2, 6))[1] == column
+        draft.paint(where, class_id)
+        steps.append(np.where(where, class_id, steps[-1]))
     for expected in steps[::-1]:
+        draft = Draft(draft.image, draft.arrays())
         assert np.array_equal(draft.labels, expected)
         draft.undo()
-    assert not draft.edited
+    assert not draft.touched
     for expected in steps[1:]:
+        draft = Draft(draft.image, draft.arrays())
         draft.redo()
         assert np.array_equal(draft.labels, expected)
 
@@ -31,7 +34,8 @@ def test_an_outline_spares_other_work_and_the_border_and_gives_back_what_it_lose
     draft.paint(columns < 200, 1)
     draft.paint(columns > 300, 2)
     left_and_a_speck = np.where((columns < 150) | (abs(columns - 250) < 9), 4, -4)
-    draft.draw(Outline(5, draft.pack(), ((100, 135, True),), logits=np.stack([columns * 0 + 4, left_and_a_speck])))
+    logits = np.stack([np.full_like(columns, 4), left_and_a_speck])
+    draft.draw(Outline(5, pack(draft.edits), ((100, 135, True),), logits=logits))
     assert draft.labels[135, [5, 100, 180, 250, 400]].tolist() == [1, 5, 5, 5, 2]
     draft.other_outline()
     assert draft.labels[135, [5, 100, 180, 250, 400]].tolist() == [1, 5, 1, IGNORE, 2]

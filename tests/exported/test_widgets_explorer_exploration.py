@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from depseg.apps.batch import segment_files
 from depseg.core import IGNORE, DepsegError
+from depseg.evaluation.runs import evaluate
 from depseg.io.readers import open_dataset
 from depseg.methods import paper as paper_module
 from depseg.methods.paper import PaperSettings
@@ -13,7 +15,8 @@ from depseg.models.encoder import Encoder
 from depseg.models.sam import Sam
 from depseg.stages.prompts import PromptSettings
 from depseg.stages.templates import MatchSettings
-from depseg.widgets.explorer.exploration import NEEDS, Exploration
+from depseg.widgets.explorer.exploration import Exploration
+from depseg.widgets.explorer.stages import NEEDS
 
 
 @pytest.fixture
@@ -35,6 +38,33 @@ def test_each_method_looks_as_it_segments(explored, tiny_bank, tiny_sam1):
         assert np.array_equal(
             explored.stages.looks[f"{method} errors"].labels != IGNORE, labels != explored.stages.truth
         )
+
+
+def test_the_last_step_is_the_class_that_is_painted_and_an_old_answer_is_never_given(explored):
+    moved = 0
+    for method in ("dense", "refined", "paper"):
+        explored.show(method)
+        labels = explored.stages.looks[method].labels
+        rows, columns = np.nonzero(labels[:, 1:] != labels[:, :-1])
+        for at in np.linspace(0, len(rows) - 1, min(12, len(rows))).astype(int):
+            explored.point = int(columns[at]), int(rows[at])
+            assert explored.pixel is None
+            explored.settle()
+            steps = list(explored.pixel.steps.values())
+            assert explored.pixel.painted == labels[rows[at], columns[at]]
+            moved += steps[0].winner != steps[-1].winner
+    assert moved
+
+
+def test_a_class_that_the_bank_lacks_counts_as_it_does_in_evaluate(tmp_path, tiny_bank, phantom_folder):
+    bank, dataset = tiny_bank.copy().rename({"gallbladder": "ignore"}), open_dataset(phantom_folder)
+    dataset = dataset.subset([dataset[0]])
+    state = Exploration(bank, dataset)
+    state.step()
+    bank.save(tmp_path / "lacking.bank")
+    segment_files([dataset[0].source], tmp_path / "run", tmp_path / "lacking.bank", write=["masks"])
+    assert state.stages.look("dense").note == f"mIoU {evaluate(tmp_path / 'run', dataset).scores.miou:.1f}"
+    assert state.classes.id_of("gallbladder") in state.stages.look("truth").labels
 
 
 @pytest.mark.parametrize(
@@ -65,7 +95,7 @@ def test_a_pixel_of_a_bank_frame_matches_its_own_class(explored, tiny_bank):
         )
         explored.point = (int(column), int(row))
         explored.settle()
-        assert max(explored.pixel.dense, key=explored.pixel.dense.get) == explored.pixel.matches[0][1] == class_id
+        assert explored.pixel.painted == explored.pixel.matches[0][1] == class_id
         assert {name for name, *_ in explored.pixel.matches} <= {frame.name for frame in tiny_bank.frames.values()}
 
 

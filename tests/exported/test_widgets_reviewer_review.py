@@ -7,7 +7,9 @@ import pytest
 
 from depseg.apps.batch import segment_files
 from depseg.core import DepsegError
-from depseg.io.predictions import Record
+from depseg.io.predictions import Predictions
+from depseg.io.recording import write_phantom_video
+from depseg.io.records import Record
 from depseg.widgets.reviewer.review import Review, least_confident
 
 
@@ -31,6 +33,39 @@ def test_a_moved_input_is_named_and_the_rest_can_be_seen(tmp_path, phantom_folde
     with pytest.raises(DepsegError, match=r"frame_0\.png has been moved"):
         state.settle()
     state.seek(1)
+    state.step()
+    assert state.loaded.position == 5
+    expected = np.mean([record.confidence for record in state.snapshot.records[3:]])
+    assert state.snapshot.lanes(state.clip, 2)[1, 0] == pytest.approx(expected)
+
+
+@pytest.fixture
+def video_run(tmp_path, tiny_bank):
+    video = write_phantom_video(tmp_path / "operation.mp4", 1, seconds=2, size=(136, 240), rate=4)
+    segment_files([video], tmp_path / "run", tiny_bank, write=["masks"])
+    return video, tmp_path / "run"
+
+
+def test_a_run_that_is_segmented_again_is_never_mixed_with_the_old(video_run, tiny_bank):
+    video, run = video_run
+    state = Review(run)
     state.settle()
-    assert state.loaded[0] == 5
-    assert state.lanes(state.clip, 2)[1, 0] == pytest.approx(np.mean([r.confidence for r in state.records[3:]]))
+    merged = tiny_bank.copy().rename({"fat": "liver"})
+    segment_files([video], run, merged, write=["masks"], overwrite=True)
+    state.go(5)
+    while state.step():
+        loaded = state.loaded
+        areas = [(loaded.labels == class_id).mean() for class_id in state.classes.ids]
+        assert loaded.record.areas == pytest.approx(areas, abs=1e-4)
+    assert (state.loaded.record.frame, state.classes) == (5, merged.classes)
+
+
+def test_a_stretch_can_be_hidden_and_brought_back(video_run):
+    state = Review(video_run[1])
+    state.marked = "operation/000005"
+    state.overrule(state.stretch_to_overrule("operation/000002"), hidden=True)
+    state.settle()
+    assert state.snapshot.hidden == [range(2, 6)]
+    assert not set(state.snapshot.unsure) & {2, 3, 4, 5}
+    state.overrule(state.stretch_to_overrule("operation/000003"), hidden=False)
+    assert not any(record.hidden for record in Predictions(video_run[1]))
