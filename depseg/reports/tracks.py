@@ -15,11 +15,12 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ..core import PALETTE, DepsegError, Picture, clock, font
+from ..core import PALETTE, DepsegError, Picture, font
 from ..io.files import prefetch
 from ..io.predictions import Predictions
 from ..io.recording import VideoWriter
 from ..io.tracks import Tracks
+from .timeline import _ticks
 from ..tracking.runs import PICTURES
 from ..tracking.sequences import Sequence, sequences_of, with_images
 
@@ -102,10 +103,10 @@ def _presence(tracks: Tracks, sequence: str, start: float, end: float, width: in
                 draw.rectangle((first, top, last, top + lane - 4), track_colour(track))
                 if last - first > font(13).getlength(str(track)) + 6:
                     draw.text((first + 3, top + 10), str(track), "black", font(13), "lm")
-    for time in np.linspace(start, end, 7):
+    for time, text in _ticks(start, end).items():
         x, y = left + (time - start) * scale, sheet.height - 32
         draw.line((x, y, x, y + 5), "black")
-        draw.text((x, y + 8), clock(time, 1 if end - start < 60 else 0), "black", font(13), "mt")
+        draw.text((x, y + 8), text, "black", font(13), "mt")
     return sheet
 
 # %% ../../nbs/reports/tracks.ipynb #e805e331

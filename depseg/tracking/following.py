@@ -14,18 +14,17 @@ import cv2
 import numpy as np
 
 from ..core import DepsegError
-from ..io.tracks import grid_step, region_mask
+from ..io.tracks import grid_step, region_window
 from depseg.tracking.camera import (
     CutDetector,
     camera_motion,
-    grey_on_grid,
     label_change,
     picture_change,
     tissue_points,
 )
 from .instances import find_instances
 from .linking import Linker, Track
-from .view import View, labelled_cells, lit_cells, on_grid, view_around
+from .view import View, grey_on_grid, labelled_cells, lit_cells, on_grid, view_around
 
 # %% ../../nbs/tracking/following.ipynb #c6cf3d7a
 @dataclass(frozen=True)
@@ -36,12 +35,14 @@ class TrackSettings:
     gap: float = 3  # seconds for which an instrument may be missing, and still be the same track
     min_seconds: float = 0.5  # what is never in view for so long at a time is a speck
     min_area: float = 0.002  # and so is what is smaller than this share of the view's width squared
+    overhang: float = 0.01  # widths of the view by which a tip lies beyond the end of a model's mask
     idle_speed: float = 0.02  # widths of the view a second, below which a tip is idle
     camera: bool = True  # read the frames, for the field of view, the camera's motion and cuts
     fps: float | None = None  # take numbered images as a video, whose numbers count so many frames a second
 
     def __post_init__(self) -> None:
-        for name, most in {"smoothing": 5, "gap": 3600, "min_seconds": 3600, "min_area": 1, "idle_speed": 10}.items():
+        limits = {"smoothing": 5, "gap": 3600, "min_seconds": 3600, "min_area": 1, "overhang": 0.2, "idle_speed": 10}
+        for name, most in limits.items():
             if not 0 <= getattr(self, name) <= most:
                 raise DepsegError(f"The {name.replace('_', '-')} must be from 0 to {most}, not {getattr(self, name)}")
         if self.fps is not None and not 0 < self.fps <= 1000:
@@ -64,12 +65,14 @@ class Seen:
     shift: tuple[float, float]  # of the tissue under the tip since the track's last sighting, or NaN
 
 
-def _seen(track: Track, regions: np.ndarray, instruments: np.ndarray) -> Seen:
-    instance, step = track.last, grid_step(instruments.shape)
-    mask = region_mask(regions, instance.region, instruments).view(np.uint8)
-    entry, tip, shift = ((step * x, step * y) for x, y in (instance.entry, instance.tip, track.shift))
+def _seen(track: Track, regions: np.ndarray, labels: np.ndarray, is_instrument: np.ndarray, overhang: float) -> Seen:
+    instance, step = track.last, grid_step(labels.shape)
+    (rows, columns), mask = region_window(regions, instance.region, labels, is_instrument)
+    places = instance.entry, instance.tip + overhang * instance.heading, track.shift
+    entry, tip, shift = ((step * x, step * y) for x, y in places)
     axis, class_id = math.degrees(math.atan2(instance.axis[1], instance.axis[0])), int(track.votes.argmax())
-    area, box = cv2.countNonZero(mask), cv2.boundingRect(mask)
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    area, box = int(np.count_nonzero(mask)), (columns.start + left, rows.start + top, width, height)
     return Seen(track.number, class_id, instance.region, area, box, entry, axis, tip, instance.confidence, shift)
 
 # %% ../../nbs/tracking/following.ipynb #5772ac26
@@ -78,9 +81,9 @@ class _RecentView:
         self._looks: deque[np.ndarray] = deque(maxlen=5)
         self._time = -math.inf
 
-    def at(self, time: float, labels: np.ndarray, image: np.ndarray | None) -> View:
+    def at(self, time: float, labels: np.ndarray, grey: np.ndarray | None) -> View:
         if time - self._time > 0.99:
-            self._looks.append(labelled_cells(labels) if image is None else lit_cells(on_grid(image)))
+            self._looks.append(labelled_cells(labels) if grey is None else lit_cells(grey))
             self._time, self._view = time, view_around(np.any(self._looks, axis=0))
         return self._view
 
@@ -126,18 +129,21 @@ class Follower:
         return motion, self._cuts.is_cut(change, now.time - before.time, motion)
 
     def follow(
-        self, time: float, labels: np.ndarray, image: np.ndarray | None = None
+        self, time: float, labels: np.ndarray, image: np.ndarray | None = None, edited: bool = False
     ) -> tuple[list[Seen], np.ndarray, int]:
-        """What is seen in (H, W) labels, its regions, and the view's width in pixels."""
-        instruments = cv2.LUT(labels, self._is_instrument.view(np.uint8))
-        grey = None if image is None else grey_on_grid(image)
-        now = _Glance(time, labels.shape, on_grid(labels), on_grid(instruments), grey)
+        """What is seen in (H, W) labels, its regions, and the view's width in pixels.
+
+        `image` is the frame, in RGB or grey. A person drew `edited` labels.
+        """
+        cells, grey = on_grid(labels), None if image is None else grey_on_grid(image)
+        now = _Glance(time, labels.shape, cells, cv2.LUT(cells, self._is_instrument.view(np.uint8)), grey)
         motion, cut = self._compare(now)
         if cut:
             self.interrupt()
-        view = self._views.at(time, now.labels, image)
+        view = self._views.at(time, now.labels, grey)
         self._last = now, view
         instances, regions = find_instances(now.labels, self._is_instrument, view, self.settings.min_area)
         tracks = self._linker.link(instances, time, view.width, motion)
-        seen = [_seen(track, regions, instruments.view(bool)) for track in tracks]
+        overhang = 0 if edited else self.settings.overhang * view.width
+        seen = [_seen(track, regions, labels, self._is_instrument, overhang) for track in tracks]
         return [each for each in seen if each.area], regions, min(view.width * grid_step(now.size), max(now.size))

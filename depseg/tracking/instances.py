@@ -145,6 +145,11 @@ def _cells(mask: np.ndarray) -> np.ndarray:
     return np.zeros((0, 2)) if cells is None else cells.reshape(-1, 2).astype(float)
 
 # %% ../../nbs/tracking/instances.ipynb #af282faf
+def _unit(vector: np.ndarray) -> np.ndarray:
+    angle = math.atan2(vector[1], vector[0])
+    return np.array([math.cos(angle), math.sin(angle)])
+
+
 def _entry_and_axis(group: _Group, cells: np.ndarray, view: View) -> tuple[np.ndarray, np.ndarray]:
     main = group.main
     along = main.coordinates(np.vstack([part.rod.ends for part in group.shaft]))[0]
@@ -152,9 +157,7 @@ def _entry_and_axis(group: _Group, cells: np.ndarray, view: View) -> tuple[np.nd
     length, shallow = np.ptp(along), depths.max() < 0.08 * view.width
     if group.enters and length < (0.25 * view.width if shallow else 3 * main.radius):
         entry = cells[depths <= depths.min() + 1.5].mean(axis=0)
-        x, y = cells[depths >= depths.max() / 2].mean(axis=0) - entry
-        angle = math.atan2(y, x)
-        return entry, np.array([math.cos(angle), math.sin(angle)])
+        return entry, _unit(cells[depths >= depths.max() / 2].mean(axis=0) - entry)
     first, last = main.start + np.outer([along.min(), along.max()], main.direction)
     behind, ahead = view.to_rim(first, -main.direction), view.to_rim(last, main.direction)
     if ahead < behind:
@@ -162,14 +165,15 @@ def _entry_and_axis(group: _Group, cells: np.ndarray, view: View) -> tuple[np.nd
     return first - behind * main.direction, main.direction
 
 # %% ../../nbs/tracking/instances.ipynb #49c560db
-def _tip(cells: np.ndarray, entry: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-    """The tip, and (N,) how much nearer to the entry each cell is."""
+def _tip(cells: np.ndarray, entry: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The tip, the direction in which the very end points, and (N,) how much nearer to the entry each cell is."""
     offsets = cells - entry
     distances = np.sqrt(offsets[:, 0] ** 2 + offsets[:, 1] ** 2)
     short = distances.max() - distances
-    x, y = np.maximum(0.02 * width - short, 0) @ offsets
-    angle = math.atan2(y, x)
-    return entry + distances.max() * np.array([math.cos(angle), math.sin(angle)]), short
+    tip = entry + (distances.max() + 0.5) * _unit(np.maximum(0.005 * width - short, 0) @ offsets)
+    back = tip - cells[short < 0.05 * width]
+    heading = _unit(back[np.hypot(*back.T) < 0.05 * width].sum(axis=0) + 1e-6 * (tip - entry))
+    return tip, heading, short
 
 # %% ../../nbs/tracking/instances.ipynb #1ed164c0
 def _bluntness(short: np.ndarray, in_mask: np.ndarray, radius: float) -> float:
@@ -184,7 +188,7 @@ def _confidence(tip: np.ndarray, bluntness: float, others: list[Rod], view: View
     to_rim = read_at(view.depth, tip[None])[0] / view.width
     to_other = min((rod.distance(tip[None])[0] for rod in others), default=math.inf) / view.width
     return float(
-        np.interp(bluntness, [0.76, 0.88], [1, 0.2])
+        np.interp(bluntness, [0.75, 0.85], [1, 0.2])
         * np.interp(to_rim, [0.01, 0.025], [0.2, 1])
         * np.interp(to_other, [0.005, 0.02], [0.4, 1])
     )
@@ -198,9 +202,9 @@ class Instance:
     entry: np.ndarray
     axis: np.ndarray  # of length 1, from the entry inwards
     tip: np.ndarray
+    heading: np.ndarray  # of length 1: where its very end points
     confidence: float  # that the tip is in sight, from 0 to 1
-    cells: int  # its area
-    votes: np.ndarray  # (256,) each class's share of it
+    votes: np.ndarray  # (256,) each class's share of its vote
 
 
 def _measure(
@@ -208,14 +212,14 @@ def _measure(
 ) -> Instance:
     group, cells, classes = groups[region - 1], _cells(inside), labels[inside]
     entry, axis = _entry_and_axis(group, cells, view)
-    tip, short = _tip(cells, entry, view.width)
+    tip, heading, short = _tip(cells, entry, view.width)
     stout = [part.rod for part in group.shaft if part.rod.area >= 0.2 * group.main.area]
     last = max(stout, key=lambda rod: rod.ends.mean(axis=0) @ axis)
     bluntness = _bluntness(short, is_instrument[classes], last.radii[len(last.radii) // 2])
     others = [part.rod for other in groups if other is not group for part in other.parts]
-    votes = np.bincount(classes, minlength=256) * is_instrument
+    votes = np.bincount(classes, 1 - short / (short.max() + 1), 256) * is_instrument
     confidence = _confidence(tip, bluntness, others, view)
-    return Instance(region, entry, axis, tip, confidence, len(cells), votes / max(votes.sum(), 1))
+    return Instance(region, entry, axis, tip, heading, confidence, votes / max(votes.sum(), 1e-9))
 
 # %% ../../nbs/tracking/instances.ipynb #99c854e4
 def find_instances(

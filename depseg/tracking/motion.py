@@ -13,8 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 # %% ../../nbs/tracking/motion.ipynb #a198e45c
-def smooth(times: np.ndarray, points: np.ndarray, weights: np.ndarray, sigma: float) -> np.ndarray:
-    """(N, 2) points at (N,) ascending times, smoothed over `sigma` seconds. Their (N,) `weights` are above 0."""
+def _local_lines(times: np.ndarray, points: np.ndarray, weights: np.ndarray, sigma: float) -> np.ndarray:
     count = len(times)
     reach = int((np.searchsorted(times, times + 3 * sigma, "right") - np.arange(count)).max()) - 1
     total, first, second = weights.astype(float), np.zeros(count), np.zeros(count)  # sums of w, w dt and w dt^2
@@ -31,16 +30,29 @@ def smooth(times: np.ndarray, points: np.ndarray, weights: np.ndarray, sigma: fl
     second += 1e-9
     return points + (second[:, None] * level - first[:, None] * slope) / (total * second - first**2)[:, None]
 
+# %% ../../nbs/tracking/motion.ipynb #b25f9177
+def smooth(times: np.ndarray, points: np.ndarray, weights: np.ndarray, sigma: float) -> np.ndarray:
+    """(N, 2) points at (N,) ascending times, smoothed over `sigma` seconds. Their (N,) `weights` are above 0."""
+    first = _local_lines(times, points, weights, sigma)
+    return first + _local_lines(times, points - first, weights, sigma)
+
+# %% ../../nbs/tracking/motion.ipynb #e57006e1
+def _calmed(times: np.ndarray, path: np.ndarray, sigma: float, resolution: float) -> np.ndarray:
+    even = np.ones(len(times))
+    detail = path - _local_lines(times, path, even, 3 * sigma)
+    energy = _local_lines(times, detail**2, even, sigma).sum(axis=1).clip(0) / resolution**2
+    return path - detail / (1 + energy[:, None] ** 2)
+
 # %% ../../nbs/tracking/motion.ipynb #c1b27dee
 def smooth_tips(
     times: np.ndarray, tips: np.ndarray, confidence: np.ndarray, sigma: float, width: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The smoothed (N, 2) tips, and (N,) how well each raw one agrees, from 0 to 1. `width` is the view's."""
     agreement = np.ones(len(times))
-    for _ in range(3):
-        path = smooth(times, tips, (confidence * agreement) ** 2 + 1e-4, sigma)
+    for fit in (_local_lines, _local_lines, smooth):
+        path = fit(times, tips, (confidence * agreement) ** 2 + 1e-4, sigma)
         agreement = 1 / (1 + (np.linalg.norm(tips - path, axis=1) / (0.04 * width)) ** 2)
-    return path, agreement
+    return _calmed(times, path, sigma, 0.003 * width), agreement
 
 # %% ../../nbs/tracking/motion.ipynb #e5ada343
 def intervals_of(frames: np.ndarray, times: np.ndarray) -> list[slice]:

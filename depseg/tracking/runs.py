@@ -65,7 +65,8 @@ def _decoded(
     run: Predictions, sequence: Sequence, camera: bool
 ) -> Iterator[tuple[Moment, np.ndarray | None, np.ndarray | None]]:
     """Each moment with its labels and its frame."""
-    for moment, image in with_images(run, sequence) if camera else ((moment, None) for moment in sequence.moments()):
+    alone = ((moment, None) for moment in sequence.moments())
+    for moment, image in with_images(run, sequence, colour=False) if camera else alone:
         if moment.record.hidden or BLACK in moment.record.flags:
             yield moment, None, None
         else:
@@ -119,7 +120,7 @@ def _follow(job: _Job, sequence: Sequence, on_frame: Callable[[int], None]) -> _
         if record.hidden:
             follower.interrupt()
         if labels is not None:
-            seen, regions, width = follower.follow(moment.time or 0, labels, image)
+            seen, regions, width = follower.follow(moment.time or 0, labels, image, record.edited)
             found.size, encoded = labels.shape, cv2.imencode(".png", regions)[1].tobytes() if seen else None
             place = record.name, sequence.name, record.source, moment.frame, moment.time
             job.insert("frames", frame_id, *place, width, encoded)

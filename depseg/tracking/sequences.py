@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import tee
 
+import cv2
 import numpy as np
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from ..io.predictions import Predictions, Record
 from ..io.video import DamagedVideo, Video
@@ -65,9 +67,24 @@ def sequences_of(run: Predictions, fps: float | None = None) -> Iterator[Sequenc
         moments.sort(key=lambda moment: moment.frame or 0)
         yield Sequence(name, moments.copy, is_video=False)
 
+# %% ../../nbs/tracking/sequences.ipynb #8ae14e38
+def _pictures(video: Video, numbers: Iterable[int], colour: bool) -> Iterator[tuple[int, np.ndarray]]:
+    converter = VideoReformatter()
+    for number, frame in video.decoded(numbers):
+        as_shown = (frame.height, frame.width) == video.size and frame.side_data.get("DISPLAYMATRIX") is None
+        if as_shown and not colour and frame.format.name in ("yuv420p", "yuvj420p", "yuv422p", "yuv444p"):
+            plane = frame.planes[0]
+            luma = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            full_range = frame.color_range == ColorRange.JPEG or frame.format.name == "yuvj420p"
+            yield number, luma.copy() if full_range else cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
+        else:
+            yield number, video.picture(frame, converter)
+
 # %% ../../nbs/tracking/sequences.ipynb #1aebe9da
-def with_images(run: Predictions, sequence: Sequence) -> Iterator[tuple[Moment, np.ndarray | None]]:
-    """Each moment with its RGB frame, if that can be had."""
+def with_images(
+    run: Predictions, sequence: Sequence, colour: bool = True
+) -> Iterator[tuple[Moment, np.ndarray | None]]:
+    """Each moment with its RGB frame, if that can be had. Without `colour`, the frame may be grey."""
     if not sequence.is_video:
         for moment in sequence.moments():
             shown = not moment.record.hidden and run.available(moment.record.source)
@@ -75,8 +92,9 @@ def with_images(run: Predictions, sequence: Sequence) -> Iterator[tuple[Moment, 
         return
     moments, wanted = tee(sequence.moments())
     if run.available(sequence.name):
+        video = Video(run.source_file(sequence.name))
         with suppress(DamagedVideo):
-            for number, image in Video(run.source_file(sequence.name)).frames(moment.frame or 0 for moment in wanted):
+            for number, image in _pictures(video, (moment.frame or 0 for moment in wanted), colour):
                 while (moment := next(moments)).frame != number:
                     yield moment, None
                 yield moment, None if moment.record.hidden else image

@@ -86,7 +86,7 @@ def finish(raw: RawTrack, settings: TrackSettings) -> Finished:
         drift = smooth(times, np.nancumsum(shifts, axis=0), np.ones(len(times)), settings.smoothing)
         tips[interval] = path
         confidence[interval] *= agreement
-        known += np.count_nonzero(np.isfinite(shifts[1:, 0]))
+        known += int(np.isfinite(shifts[1:, 0]).sum())
         travel.add(times, path)
         camera.add(times, drift)
         steadied.add(times, path - drift)

@@ -18,12 +18,11 @@ from depseg.io.tracks import (
 @pytest.mark.parametrize("size", [(57, 101), (481, 854), (1080, 1919)])
 def test_regions_share_out_every_pixel_once(size):
     random, step = np.random.default_rng(0), grid_step(size)
-    instruments = random.random(size) < 0.5
-    regions = random.integers(1, 3, instruments[::step, ::step].shape, np.uint8)
-    first, second, absent = (region_mask(regions, region, instruments) for region in (1, 2, 3))
-    assert np.array_equal(first ^ second, instruments)
-    assert np.array_equal(first[::step, ::step], instruments[::step, ::step] & (regions == 1))
-    assert not absent.any()
+    labels = random.integers(0, 3, size, np.uint8)
+    regions = random.integers(1, 3, labels[::step, ::step].shape, np.uint8)
+    first, second = (region_mask(regions, region, labels, np.arange(256) == 2) for region in (1, 2))
+    assert np.array_equal(first ^ second, labels == 2)
+    assert np.array_equal(first[::step, ::step], (labels[::step, ::step] == 2) & (regions == 1))
 
 
 def test_a_damaged_or_newer_file_is_named(tmp_path):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from depseg.io.phantom import phantom
-from depseg.tracking.camera import CutDetector, camera_motion, grey_on_grid, picture_change, tissue_points
-from depseg.tracking.view import View, on_grid, view_around
+from depseg.tracking.camera import CutDetector, camera_motion, picture_change, tissue_points
+from depseg.tracking.view import View, grey_on_grid, on_grid, view_around
 
 
 def motion_between(earlier, later):

@@ -38,6 +38,13 @@ def test_area_and_box_are_those_of_the_full_mask():
     assert (seen.axis, width) == pytest.approx((np.degrees(0.3) - 180, 435), abs=2)
 
 
+def test_only_a_models_mask_gets_the_overhang():
+    scene = phantom(poses=[Pose((0, 0), 0)])
+    for edited, beyond in [(True, 0), (False, 22)]:
+        [seen], _, _ = Follower([5], TrackSettings(overhang=0.05)).follow(0, scene.labels, edited=edited)
+        assert math.dist(seen.tip, scene.tips[0] - (beyond, 0)) < 5
+
+
 @pytest.mark.parametrize("wrong", [{"smoothing": -1}, {"gap": math.nan}, {"fps": 0}])
 def test_settings_out_of_range_are_refused(wrong):
     with pytest.raises(DepsegError, match="must be"):

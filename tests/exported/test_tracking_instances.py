@@ -64,6 +64,13 @@ def test_a_bent_wrist_belongs_to_its_shaft(bend):
     assert math.dist(instance.tip, end) < 8
 
 
+def test_the_working_end_outvotes_a_longer_shaft():
+    labels = cv2.line(np.zeros((180, 240), np.uint8), (0, 90), (160, 90), 1, 16)
+    labels[:, 100:] *= 2
+    [instance], _ = find_instances(labels, np.isin(np.arange(256), [1, 2]), View(np.ones_like(labels)))
+    assert (instance.votes.argmax(), instance.votes.sum()) == (2, pytest.approx(1))
+
+
 def test_a_hidden_tip_has_low_confidence():
     def confidence(*poses, fold=(0, 0)):
         scene = phantom(size=SIZE, poses=poses, fold=fold)

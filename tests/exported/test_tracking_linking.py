@@ -11,7 +11,8 @@ from depseg.tracking.linking import Linker
 
 def seen(entry, tip):
     entry, tip = np.array(entry, float), np.array(tip, float)
-    return Instance(1, entry, (tip - entry) / math.dist(tip, entry), tip, 1, 500, np.eye(256)[5])
+    axis = (tip - entry) / math.dist(tip, entry)
+    return Instance(1, entry, axis, tip, axis, 1, np.eye(256)[5])
 
 
 def numbers(linker, time, *instances):

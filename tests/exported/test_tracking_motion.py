@@ -18,10 +18,16 @@ def test_steady_motion_is_left_as_it_is(seed, count, sigma):
     assert smooth(times, points, random.uniform(0.01, 1, count), sigma) == pytest.approx(points, abs=1e-2)
 
 
+def test_a_swing_keeps_its_size():
+    times = np.arange(0, 8, 0.04)
+    swing = np.outer(np.sin(np.pi * times), (100, 0))
+    assert np.abs(smooth(times, swing, np.ones(200), 0.15) - swing)[25:-25].max() < 1.5
+
+
 def test_a_jaw_that_drops_out_does_not_move_the_tip():
     times, tips = np.arange(0, 4, 0.04), np.zeros((100, 2))
     tips[50:53] = (60, 0)
-    path, agreement = smooth_tips(times, tips, np.ones(100), 0.2, 720)
+    path, agreement = smooth_tips(times, tips, np.ones(100), 0.15, 720)
     assert np.abs(path).max() < 2
     assert agreement[51] < 0.3 < 0.95 < agreement[48]
 
@@ -47,8 +53,9 @@ def test_jitter_is_not_travel_at_any_rate(rate):
     times = np.arange(0, 10, 1 / rate)
     true = np.outer((times - 5).clip(0), (100, 0))  # still, and then moving
     tips = true + np.random.default_rng(0).normal(0, 1.5, true.shape)
-    travel = travel_of(times, smooth_tips(times, tips, np.ones(len(times)), 0.2, 720)[0])
-    assert travel.length == pytest.approx(true[-1, 0], rel=0.05)
+    travel = travel_of(times, smooth_tips(times, tips, np.ones(len(times)), 0.15, 720)[0])
+    assert travel.length == pytest.approx(true[-1, 0], rel=0.04)
+    assert np.linalg.norm(np.diff(tips, axis=0), axis=1).sum() > 1.25 * true[-1, 0]
     assert travel.idle_share == pytest.approx(0.5, abs=0.04)
 
 

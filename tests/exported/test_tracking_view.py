@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from depseg.io.phantom import phantom
-from depseg.tracking.view import labelled_cells, lit_cells, on_grid, view_around
+from depseg.tracking.view import grey_on_grid, labelled_cells, lit_cells, on_grid, view_around
 
 
 @pytest.mark.parametrize("black", [0, 16])
 def test_frames_and_masks_give_the_same_circle(black):
     scene = phantom()
-    image, labels = on_grid(np.maximum(scene.image, black)), on_grid(scene.labels)
+    image, labels = grey_on_grid(np.maximum(scene.image, black)), on_grid(scene.labels)
     image[labels == 5] = black
     image[5:8, 2:20] = 255  # a line of text
     for view in (view_around(lit_cells(image)), view_around(labelled_cells(labels))):
@@ -20,5 +20,9 @@ def test_frames_and_masks_give_the_same_circle(black):
 
 def test_without_a_border_the_view_is_the_frame():
     scene = phantom()
-    for inside in (lit_cells(scene.image[60:200, 130:350]), labelled_cells(scene.labels == 5), np.zeros((1, 1), bool)):
+    for inside in (
+        lit_cells(grey_on_grid(scene.image[60:200, 130:350])),
+        labelled_cells(scene.labels == 5),
+        np.zeros((1, 1), bool),
+    ):
         assert view_around(inside).mask.all()

@@ -44,6 +44,9 @@ def track(
     min_area: Annotated[
         float, Option(metavar="SHARE", help="Of the view's width squared. Smaller pieces are specks.")
     ] = TrackSettings.min_area,
+    overhang: Annotated[
+        float, Option(metavar="VIEWS", help="How far a tip lies beyond a model's mask, in widths of the view.")
+    ] = TrackSettings.overhang,
     idle_speed: Annotated[
         float, Option(metavar="VIEWS", help="A slower tip is idle, in widths of the view a second.")
     ] = TrackSettings.idle_speed,
@@ -59,10 +62,9 @@ def track(
     from depseg.tracking.runs import track_instruments
 
     times = {"smoothing": smoothing, "gap": gap, "min_seconds": min_seconds, "fps": fps}
+    sizes = {"min_area": min_area, "overhang": overhang, "idle_speed": idle_speed}
     with _bar("Tracking") as progress:
-        tracking = track_instruments(
-            run, listed(instruments), progress, min_area=min_area, idle_speed=idle_speed, camera=camera, **times
-        )
+        tracking = track_instruments(run, listed(instruments), progress, camera=camera, **times, **sizes)
     print(tracking)
     with _bar("Drawing") as progress:
         for note in draw_tracks(run, overlay, progress):
