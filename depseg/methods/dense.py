@@ -17,7 +17,8 @@ from torch import Tensor
 
 from ..bank.bank import Bank
 from ..bank.contents import BankFrame
-from ..bank.solve import match
+from ..bank.context import in_context
+from ..bank.solve import match_points, project
 from ..models.runtime import Replayed, Runtime
 from ..stages.edges import EdgeSettings, onto_edges
 from ..stages.encoded import EncodedFrame
@@ -65,7 +66,11 @@ class Dense(Method):
 
     def scores(self, tokens: Tokens) -> Tensor:
         """(B, C, rows, columns) class scores."""
-        return match(tokens.features, self.solution, self.contents.preset.solve).permute(0, 3, 1, 2)
+        points, preset = project(tokens.features, self.solution).flatten(1, 2), self.contents.preset
+        scores = match_points(points, self.solution, preset.solve)
+        if preset.context:
+            scores = in_context(scores, points, preset.context)
+        return scores.unflatten(1, tokens.features.shape[1:3]).permute(0, 3, 1, 2)
 
     def probabilities(self, tokens: Tokens, pixels: Tensor, edges: EdgeSettings | None = None) -> Tensor:
         """(B, channels, h, w) from the tokens of (B, 3, H, W) frames."""

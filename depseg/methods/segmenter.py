@@ -9,17 +9,20 @@ __all__ = ['Segmenter']
 import copy
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import compress, groupby, islice
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from torch import Tensor
 
 from ..bank.bank import Bank
-from ..core import OUT_OF_BODY, UNFAMILIAR, ClassSet, DepsegError, Result
+from ..bank.contents import unpacked
+from ..core import IGNORE, OUT_OF_BODY, UNFAMILIAR, ClassSet, DepsegError, Result
 from ..io.files import threaded_map
-from ..io.frames import FrameLike
+from ..io.frames import FrameLike, frame_id
 from .registry import find_method
 from ..models.runtime import Runtime
 from ..stages.carrying import Belief
@@ -108,6 +111,16 @@ class Segmenter:
     def stream(self, frames: Iterable[FrameLike | EncodedFrame]) -> Iterator[Result]:
         """Segment many frames in order, reading ahead and batching."""
         return self.frozen()._results(threaded_map(EncodedFrame.of, frames))
+
+    def with_own_labels(self, result: Result, identity: str) -> Result:
+        """`result`, with the labels that the bank has for the frame of this identity laid over it, if it has any."""
+        known = self.source.frames.get(identity) if isinstance(self.source, Bank) else None
+        if known is None or not known.mask:
+            return result
+        own, confidence = unpacked(known.mask), result.coarse_confidence
+        labelled = cv2.resize(own, confidence.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT) != IGNORE
+        labels = np.where(own == IGNORE, result.labels, own)
+        return replace(result, labels=labels, coarse_confidence=np.maximum(confidence, labelled))
 
     def beliefs(self, frames: Sequence[EncodedFrame]) -> list[Belief]:
         """For the key frames of a video: the probabilities themselves, and the flags."""

@@ -57,18 +57,20 @@ class ChunkWriter(Parts):
 
     def __init__(self, folder: RunFolder, chunk: Chunk, segmenter: Segmenter) -> None:
         super().__init__(folder, chunk)
-        self.stage, self.known_frames = folder.stage(chunk.name), segmenter.method.known_frames
+        self.stage, self.segmenter = folder.stage(chunk.name), segmenter.frozen()
         self.to_run_ids = segmenter.classes.lookup(self.classes)
         self.rows: list[dict[str, Any]] = []
         self.size: tuple[int, ...] = ()
 
     def write(self, frame: Frame, result: Result) -> tuple[Frame, Record, dict[str, np.ndarray]]:
-        labels, identity = cv2.LUT(result.labels, self.to_run_ids), frame_id(frame.image)
+        identity = frame_id(frame.image)
+        result = self.segmenter.with_own_labels(result, identity)
+        labels = cv2.LUT(result.labels, self.to_run_ids)
         areas, confidence = (
             [round(area, 5) for area in class_areas(labels, self.classes)],
             round(result.frame_confidence, 4),
         )
-        seen, flags = identity in self.known_frames, list(frame.flags)
+        seen, flags = identity in self.segmenter.method.known_frames, list(frame.flags)
         record = Record(frame.source, frame.number, frame.time, identity, seen, confidence, flags, areas, frame.key)
         for kind in self.job.frame_kinds:
             path = self.stage.path(frame_file(kind, record.name))

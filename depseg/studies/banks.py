@@ -14,6 +14,7 @@ from typing import Any
 
 from ..bank.bank import Bank
 from ..bank.contents import Preset
+from ..bank.copies import CopySettings
 from ..io.dataset import Dataset
 from .study import Study, preset_named
 
@@ -66,14 +67,17 @@ class BankCache:
 
     def spec(self, frames: Dataset, **solve_settings: Any) -> BankSpec:
         """A bank of `frames`, perhaps with changes to the preset's solve."""
-        preset = replace(self.preset, solve=replace(self.preset.solve, **solve_settings))
-        self.specs.append(BankSpec(self, frames, preset))
+        return self.spec_with(frames, solve=replace(self.preset.solve, **solve_settings))
+
+    def spec_with(self, frames: Dataset, **changes: Any) -> BankSpec:
+        """A bank of `frames`, with changes to the preset that leave its tokens as they are."""
+        self.specs.append(BankSpec(self, frames, replace(self.preset, **changes)))
         return self.specs[-1]
 
     def even_spec(self, frames: Dataset, tokens: int) -> BankSpec:
         """A bank that keeps about so many tokens, whatever their class."""
         share = min(1, tokens / (len(frames) * self.preset.tokens.count))
-        self.specs.append(BankSpec(self, frames, replace(self.preset, budget=NO_BUDGET), share))
+        self.specs.append(BankSpec(self, frames, replace(self.preset, budget=NO_BUDGET, copies=None), share))
         return self.specs[-1]
 
     def build_missing(self) -> None:
@@ -84,7 +88,7 @@ class BankCache:
         banks = {spec: new_bank(spec.preset) for spec in specs}
         for start in range(0, len(samples), self.chunk_size):
             frames = dataset.subset(samples[start : start + self.chunk_size])
-            encoded = new_bank(replace(self.preset, budget=NO_BUDGET)).extend(frames)
+            encoded = new_bank(replace(self.preset, budget=NO_BUDGET, copies=CopySettings((NO_BUDGET,)))).extend(frames)
             with ThreadPoolExecutor(4) as executor:
                 list(executor.map(partial(_merge_wanted, encoded), specs, banks.values()))
         for spec, bank in banks.items():

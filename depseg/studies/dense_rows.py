@@ -6,7 +6,7 @@
 __all__ = ['dense_row', 'refined_row', 'NearestSettings', 'NearestPatches', 'nearest_row', 'scribbles', 'scribbled', 'step_rows']
 
 # %% ../../nbs/studies/dense_rows.ipynb #399f86c1
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
@@ -17,6 +17,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..bank.bank import Bank
+from ..bank.contents import Preset
 from ..bank.solve import features_of
 from ..core import IGNORE
 from ..io.dataset import Dataset, Sample
@@ -131,13 +132,17 @@ def scribbled(dataset: Dataset) -> Dataset:
     return dataset.subset(replace(sample, decode=partial(decode, sample)) for sample in dataset)
 
 # %% ../../nbs/studies/dense_rows.ipynb #e7364533
-def step_rows(study: Study, encoder: str, sam: str, preset: str, smaller_preset: str, memory: int) -> list[Row]:
-    """`dense` first, then one row for each change to it."""
+def step_rows(
+    study: Study, encoder: str, sam: str, preset: str | Preset, others: Mapping[str, str], memory: int
+) -> list[Row]:
+    """`dense` first, then one row for each change to it. `others` are more presets, each with its encoder."""
     train, banks, edges = study.split.train, BankCache(study, encoder, preset), EdgeSettings()
     bank = banks.spec(train)
     no_attention = replace(banks.preset, tokens=replace(banks.preset.tokens, attention=()))
     return [
         dense_row("dense", bank),
+        dense_row("without the frame's context", banks.spec_with(train, context=None)),
+        dense_row("without altered copies", banks.spec_with(train, copies=None)),
         dense_row("without the vote", banks.spec(train, vote=0)),
         dense_row("without between-class scaling", banks.spec(train, stretch=0)),
         dense_row("without the attention parts", BankCache(study, encoder, no_attention).spec(train)),
@@ -148,6 +153,6 @@ def step_rows(study: Study, encoder: str, sam: str, preset: str, smaller_preset:
         refined_row("refined", bank, sam),
         refined_row("refined, without a second scale", bank, sam, closer=0),
         nearest_row("nearest 30 patches", banks.even_spec(train, memory)),
-        dense_row(f"with the {smaller_preset} preset", BankCache(study, encoder, smaller_preset).spec(train)),
+        *(dense_row(f"with the {name} preset", BankCache(study, others[name], name).spec(train)) for name in others),
         dense_row("with scribbles for labels", BankCache(study, encoder, preset).spec(scribbled(train))),
     ]

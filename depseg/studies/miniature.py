@@ -19,7 +19,7 @@ from ..models.weights import quiet
 from ..stages.tokens import TokenSettings
 
 # %% ../../nbs/studies/miniature.ipynb #d20e43bf
-TINY = Preset("tiny", tokens=TokenSettings(count=300), solve=SolveSettings(dimensions=32, landmarks=128))
+TINY = Preset("tiny", tokens=TokenSettings(count=300), solve=SolveSettings(dimensions=32, landmarks=128), copies=None)
 
 # %% ../../nbs/studies/miniature.ipynb #b93be7a6
 def _encoder(folder: Path) -> None:
@@ -61,8 +61,38 @@ def _resnet(folder: Path) -> None:
     timm = require("timm", "fit")
     timm.models.save_for_hf(timm.create_model("test_resnet"), folder, safe_serialization=True)
 
+# %% ../../nbs/studies/miniature.ipynb #12c8aa3d
+def _tracker(folder: Path) -> None:
+    from transformers import Sam2VideoConfig, Sam2VideoModel
+
+    backbone = {"hidden_size": 8, "embed_dim_per_stage": [8, 16, 32, 64], "blocks_per_stage": [1, 1, 1, 1]}
+    config = Sam2VideoConfig(
+        vision_config={
+            "backbone_config": {
+                **backbone,
+                "model_type": "sam2_hiera_det_model",
+                "global_attention_blocks": [],
+                "image_size": [128, 128],
+            },
+            "backbone_channel_list": [64, 32, 16, 8],
+            "backbone_feature_sizes": [[32, 32], [16, 16], [8, 8]],
+        },
+        prompt_encoder_config={"image_size": 128},
+        mask_decoder_config={"mlp_dim": 32},
+        image_size=128,
+        memory_attention_num_layers=1,
+        memory_attention_rope_feat_sizes=[8, 8],
+    )
+    Sam2VideoModel(config).save_pretrained(folder)
+
 # %% ../../nbs/studies/miniature.ipynb #c26b34cd
-MINIATURES = {"random-encoder": _encoder, "random-sam": _sam, "random-depth": _depth, "random-resnet": _resnet}
+MINIATURES = {
+    "random-encoder": _encoder,
+    "random-sam": _sam,
+    "random-depth": _depth,
+    "random-resnet": _resnet,
+    "random-tracker": _tracker,
+}
 
 
 def miniature(name: str, parent: Path) -> str:

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from depseg.bank.bank import Bank
-from depseg.bank.contents import Preset
+from depseg.bank.contents import Preset, unpacked
+from depseg.bank.copies import CopySettings
 from depseg.bank.solve import SolveSettings
 from depseg.core import IGNORE, ClassSet, DepsegError
 from depseg.io.phantom import PHANTOM_CLASSES, phantom, write_phantom
@@ -21,7 +22,13 @@ from depseg.models.encoder import load_encoder
 from depseg.models.runtime import Runtime
 from depseg.stages.tokens import TokenSettings
 
-SMALL = Preset("small", tokens=TokenSettings(count=48), solve=SolveSettings(dimensions=16, landmarks=32), budget=90)
+SMALL = Preset(
+    "small",
+    tokens=TokenSettings(count=48),
+    solve=SolveSettings(dimensions=16, landmarks=32),
+    budget=90,
+    copies=CopySettings((4, 2)),
+)
 
 
 def small_bank(encoder, videos, preset=SMALL):
@@ -51,9 +58,31 @@ def test_adding_and_merging_commute_and_never_double(tiny_encoder, first, second
 @settings(max_examples=5)
 @given(st.permutations(range(3)))
 def test_removing_undoes_adding_while_nothing_was_dropped(tiny_encoder, order):
-    roomy = replace(SMALL, budget=9999)
-    bank = small_bank(tiny_encoder, order, roomy).remove(f"frame{order[1]}")
-    assert saved(bank) == saved(small_bank(tiny_encoder, order[::2], roomy))
+    roomy = replace(SMALL, budget=9999, copies=CopySettings((3, 3)))
+    bank = small_bank(tiny_encoder, order, roomy)
+    bank.solve()
+    assert saved(bank.remove(f"frame{order[1]}")) == saved(small_bank(tiny_encoder, order[::2], roomy))
+
+
+def test_solving_after_each_frame_gives_the_bank_of_solving_once(tiny_encoder):
+    stepwise, counts = Bank(PHANTOM_CLASSES, SMALL, tiny_encoder), []
+    for video in range(5):
+        once = small_bank(tiny_encoder, range(video + 1))
+        description = once.contents.description
+        assert saved(stepwise.merge(small_bank(tiny_encoder, [video]))) == saved(once)
+        assert stepwise.contents.description == description
+        counts.append(sum(len(frame.copies) for frame in stepwise.frames.values()))
+    assert counts == [2, 4, 3, 4, 0]
+
+
+def test_a_quick_solve_and_a_large_bank_make_no_copies(tiny_encoder):
+    bank = small_bank(tiny_encoder, [0])
+    bank.solve(quick=True)
+    assert len(bank.contents.uncopied) == 1
+    assert len(bank.solve().ids) == 6
+    assert len(bank.contents.tokens_and_copies()) > 2 * len(bank.contents.tokens)
+    assert not bank.contents.uncopied
+    assert not small_bank(tiny_encoder, range(5)).contents.uncopied
 
 
 def test_new_labels_replace_the_old_and_ids_follow_names(tiny_encoder):
@@ -75,6 +104,7 @@ def test_merging_and_dropping_classes_is_like_labelling_them_so(tiny_encoder):
     assert np.abs(ours.dense_shares(classes.ids) - theirs.dense_shares(classes.ids)).mean() < 0.005
     assert sum(next(iter(renamed.frames.values())).owned.values()) == len(ours)
     assert saved(renamed)
+    assert np.array_equal(unpacked(next(iter(renamed.frames.values())).mask), table[scene.labels])
 
 
 def test_bad_input_leaves_the_bank_as_it_was(tiny_encoder):

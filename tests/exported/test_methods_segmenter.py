@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from depseg.bank.bank import Bank
-from depseg.core import DepsegError
+from depseg.core import IGNORE, DepsegError
+from depseg.io.frames import frame_id
 from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.methods.segmenter import Segmenter
 
@@ -27,6 +28,18 @@ def test_it_follows_changes_to_the_bank(tiny_encoder):
     assert segmenter.segment(scene.image).mask("fat").any()
     bank.add(scene.image, np.where(scene.labels == 3, 1, scene.labels))
     assert not segmenter.segment(scene.image).mask("fat").any()
+
+
+def test_a_labelled_frame_gets_its_own_labels_where_it_has_any(tiny_encoder):
+    scene = phantom(size=(57, 101))
+    labels = np.where(np.arange(101) < 50, scene.labels, IGNORE)
+    labels[9, 9:20] = 5
+    segmenter = Segmenter(Bank(PHANTOM_CLASSES, "fast", tiny_encoder).add(scene.image, labels))
+    predicted = segmenter.segment(scene.image)
+    result = segmenter.with_own_labels(predicted, frame_id(scene.image))
+    assert np.array_equal(result.labels, np.hstack([labels[:, :50], predicted.labels[:, 50:]]))
+    assert result.confidence[:, :50].min() == 1 > result.confidence[:, 50:].min()
+    assert segmenter.with_own_labels(predicted, "another") is predicted
 
 
 def test_an_unknown_method_is_named(tiny_bank):

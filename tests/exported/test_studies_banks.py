@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from depseg.bank.bank import Bank
+from depseg.bank.copies import CopySettings
 from depseg.evaluation.splits import few_shots
 from depseg.studies.banks import BankCache
 from depseg.studies.miniature import TINY
@@ -12,9 +13,15 @@ from depseg.studies.study import Study
 
 
 def test_each_bank_is_the_one_that_would_be_built_alone(phantom_folder, tiny_encoder, tmp_path):
-    study, preset = Study(str(phantom_folder), "by-frame", tmp_path), replace(TINY, budget=600)
+    study, preset = (
+        Study(str(phantom_folder), "by-frame", tmp_path),
+        replace(TINY, budget=600, copies=CopySettings((3, 1))),
+    )
     cache = BankCache(study, tiny_encoder, preset, chunk_size=3)
     for spec in [cache.spec(few_shots(study.split.train, count, seed=count)) for count in (1, 2, 4)]:
         together, alone = spec.load().contents, Bank.build(spec.frames, preset=preset, encoder=tiny_encoder).contents
         assert together.description == alone.description
         assert np.array_equal(together.tokens.vectors, alone.tokens.vectors)
+        assert [len(frame.copies) for frame in together.frames.values()] == {1: [2], 2: [1, 1], 4: [0] * 4}[
+            len(spec.frames)
+        ]

@@ -65,7 +65,10 @@ def register(
     bank: Annotated[Path, Option(metavar="FILE", help="The bank to make, or to add to.")],
     classes: ClassFile = None,
     preset: Annotated[
-        str | None, Option(metavar="NAME", help="For a new bank: fast, balanced or large.  [default: balanced]")
+        str | None,
+        Option(
+            metavar="NAME", help="For a new bank: fast, balanced, accurate (for a GPU) or large.  [default: balanced]"
+        ),
     ] = None,
     encoder: EncoderName = None,
     unlabelled: Unlabelled = "background",

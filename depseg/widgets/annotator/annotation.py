@@ -222,6 +222,8 @@ class Annotation(Editor):
             yield "Getting ready for clicks", partial(self.outliner.embed, draft)
         if following and not following.frame.tokens:
             yield "Encoding the next frame", partial(bank.tokenizer(), [following.frame])
+        if self.can_predict and bank.contents.uncopied:
+            yield "Improving the prediction", partial(bank.make_copies, frames=1)
         if self.can_predict and bank.contents.solution is None:
             yield "Improving the prediction", bank.solve
         if following and not following.frame.embeddings and draft.frame.embeddings:

@@ -1,0 +1,9 @@
+encoder: random-encoder
+preset: tiny
+tracker: random-tracker
+device: cpu
+limit: 2
+out: runs/smoke
+larger_encoder: random-encoder
+larger_preset: fast
+sam: random-sam
