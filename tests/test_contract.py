@@ -27,7 +27,7 @@ def made(request, tiny_bank, tiny_bank_file, tiny_encoder, tiny_resnet, tiny_sam
         banks = [tiny_bank, tiny_bank, Bank.load(tiny_bank_file)]
         return name, *(Segmenter(bank, name, depth="shading", sam=tiny_sam1) for bank in banks)
     options = {"encoder": tiny_encoder, "sam": tiny_sam1, "size": (96, 128), "steps": 2, "batch": 2, "device": "cpu"}
-    if name.endswith("unet"):
+    if name.endswith("unet") or name == "student":
         options["backbone"] = tiny_resnet
     if name == "sam-vote":
         options["grid"] = GridSettings(2, quality=-9, stability=0)

@@ -5,10 +5,11 @@ import json
 
 import pytest
 
-from depseg import load_model
+from depseg import Predictions, load_model, open_dataset, overrule
 from depseg.apps.commands.fit import fit
+from depseg.io.frames import frame_id
 from depseg.io.phantom import phantom
-from depseg.io.recording import VideoWriter
+from depseg.io.recording import VideoWriter, write_phantom_video
 from depseg.methods.fitted import fitting, training
 from depseg.methods.fitted.model import Fitted
 
@@ -53,13 +54,26 @@ def test_a_bank_s_run_on_a_video_teaches_a_model(quick_fit, depseg_command, tiny
         "--write",
         "masks,confidence",
     )
-    assert "(ignored)" in quick_fit(tmp_path / "run", "--method", "linear", "--steps", 2)
+    assert "3 frames have a run's predictions" in quick_fit(tmp_path / "run", "--method", "linear", "--steps", 2)
     assert load_model(tmp_path / "my.model").history.predicted_labels
     assert "3 frames" in depseg_command(
         "segment", tmp_path / "a.mp4", "--model", tmp_path / "my.model", "--out", tmp_path / "again"
     )
     quick_fit(tmp_path / "a.mp4", "--method", "clusters", "--overwrite")
     assert len(load_model(tmp_path / "my.model").known_frames) == 3
+
+
+def test_labels_and_a_run_teach_a_student_but_no_hidden_frame_does(
+    quick_fit, depseg_command, tiny_bank_file, tiny_resnet, phantom_folder, tmp_path
+):
+    video = write_phantom_video(tmp_path / "op.mp4", 5, seconds=3, size=(72, 128), rate=2)
+    depseg_command("segment", video, "--bank", tiny_bank_file, "--out", tmp_path / "run")
+    overrule(tmp_path / "run", "op", 0, 0.6, hidden=True)
+    said = quick_fit(phantom_folder, tmp_path / "run", "--method", "student", "--backbone", tiny_resnet, "--steps", 2)
+    assert "2 frames from outside the body are left out" in said
+    known = load_model(tmp_path / "my.model").known_frames
+    assert [record.id in known for record in Predictions(tmp_path / "run")][:3] == [False, False, True]
+    assert frame_id(open_dataset(phantom_folder)[0].image()) in known
 
 
 def test_classes_are_renamed_and_a_file_that_is_no_model_is_never_replaced(quick_fit, phantom_folder, tmp_path):

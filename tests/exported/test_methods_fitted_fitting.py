@@ -16,7 +16,7 @@ from depseg.models.runtime import Runtime
 from depseg.stages.proposals import GridSettings
 
 
-@pytest.mark.parametrize("method", ["linear", "unet", "dino-unet", "dpt", "mask2former"])
+@pytest.mark.parametrize("method", ["linear", "unet", "dino-unet", "dpt", "mask2former", "student"])
 def test_it_overfits_two_frames_and_frozen_weights_do_not_move(method, tiny_encoder, tiny_resnet):
     from depseg.models.encoder import load_encoder
 
@@ -27,6 +27,7 @@ def test_it_overfits_two_frames_and_frozen_weights_do_not_move(method, tiny_enco
         "linear": {"size": (256, 256), "learning_rate": 0.1},
         "mask2former": {"size": (96, 128), "learning_rate": 2e-3, "steps": 100},
         "dpt": {"size": (96, 128), "learning_rate": 0.02, "steps": 120},
+        "student": {"size": (128, 160), "learning_rate": 0.02, "backbone": tiny_resnet},
     }.get(method, {"size": (64, 96), "learning_rate": 0.02, "backbone": tiny_resnet})
     model = fit(
         frames,
@@ -41,7 +42,7 @@ def test_it_overfits_two_frames_and_frozen_weights_do_not_move(method, tiny_enco
         ((sample.labels(), Segmenter(model).segment(sample.image()).labels) for sample in frames), frames.classes
     )
     assert scores.miou > (70 if method == "linear" else 85)
-    assert [encoder.model for encoder in model.network.frozen] == ([] if method == "unet" else [frozen])
+    assert [encoder.model for encoder in model.network.frozen] == ([] if method in ("unet", "student") else [frozen])
     assert all(torch.equal(old, new) for old, new in zip(before, frozen.parameters(), strict=True))
 
 

@@ -11,7 +11,7 @@ from depseg import Segmenter, fit, load_model
 from depseg.core import OUT_OF_BODY
 from depseg.io.dataset import Sample
 from depseg.io.phantom import phantom, phantom_dataset
-from depseg.methods.fitted.examples import PREDICTED
+from depseg.methods.fitted.teaching import PREDICTED
 
 
 def tinted_face():

@@ -11,8 +11,9 @@ from torch import nn
 from depseg.core import DepsegError
 from depseg.io.phantom import phantom_dataset
 from depseg.methods.fitted import training
-from depseg.methods.fitted.examples import PREDICTED, Examples
+from depseg.methods.fitted.examples import Examples
 from depseg.methods.fitted.network import FitSettings, Network
+from depseg.methods.fitted.teaching import PREDICTED, combined
 from depseg.methods.fitted.training import seeded, train
 from depseg.models.runtime import Runtime
 
@@ -92,13 +93,23 @@ def test_a_class_that_the_validation_frames_lack_is_not_in_their_mean():
 
 
 def test_a_score_against_predictions_is_called_agreement(forty):
-    one_video = [replace(sample, video="op") for sample in forty.dataset]
-    predicted = Examples(replace(forty.dataset.subset(one_video), format=PREDICTED), (64, 64))
+    run = replace(phantom_dataset(range(45), 1, (36, 64)), format=PREDICTED)
+    predicted = Examples(combined([run.subset(replace(sample, video="op") for sample in run)]), (64, 64))
     said = train(colours(steps=2), predicted).summary()
     assert "agreement with the run's predictions" in said
     assert "the video that it learnt from" in said
     assert "validation" not in said
     assert re.search(r"validation mIoU of [\d.]+ on held-out videos", train(colours(steps=2), forty).summary())
+
+
+def test_two_labelled_frames_outweigh_their_number():
+    run = replace(phantom_dataset(range(1, 41), 1, (36, 64)), format=PREDICTED)
+    examples, drawn = Examples(combined([phantom_dataset([0], 2, (36, 64)), run]), (64, 64)), []
+    batch = examples.batch
+    examples.batch = lambda chosen, device: drawn.extend(chosen) or batch(chosen, device)
+    history = train(colours(steps=60, augment=False), examples)
+    assert 0.15 < np.mean(np.array(drawn) < 2) < 0.35
+    assert (history.validation, history.predicted_labels) == ([], False)
 
 
 def test_a_diverging_run_is_an_error(forty):

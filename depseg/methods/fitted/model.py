@@ -17,13 +17,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from ...core import ClassSet, DepsegError
-from ...evaluation.splits import few_shots
 from ...io.dataset import Dataset
 from ...io.store import local_name, portable_name, save_arrays
-from .examples import PREDICTED
 from .network import FitSettings, Network
+from .teaching import PredictedSample, people_first
 from .training import History, to_arrays, to_tensors
 from ...models.encoder import DEFAULT_ENCODER
 from ...models.runtime import Runtime, within
@@ -70,8 +70,7 @@ class Gists:
     known: np.ndarray | None = None  # (N, width) float16, of labelled frames
 
     def check(self, network: Network) -> BodyCheck:
-        name = network.encoder.name if network.frozen else DEFAULT_ENCODER
-        tokenizer = Tokenizer(name, SMALL_GRID, network.runtime, self.fingerprint)
+        tokenizer = Tokenizer(network.settings.encoder, SMALL_GRID, network.runtime, self.fingerprint)
         return BodyCheck(tokenizer, self.reference, None if self.known is None else torch.from_numpy(self.known))
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -83,9 +82,9 @@ def gists_of(network: Network, frames: Dataset) -> Gists:
     """The reference for a network's check, and the gists of up to 64 of `frames`, spread over their videos."""
     unaided = Gists().check(network)
     known = []
-    for sample in few_shots(frames, 64):
+    for sample in people_first(frames, 64):
         frame = [EncodedFrame(sample.image())]
-        if frames.format != PREDICTED or not unaided(frame).item():
+        if not isinstance(sample, PredictedSample) or not unaided(frame).item():
             known.append(unaided.gists(frame)[0].half().cpu().numpy())
     reference = unaided.reference.half().cpu().numpy()
     return Gists(unaided.tokenizer.encoder.fingerprint, reference, np.stack(known) if known else None)
@@ -117,16 +116,20 @@ class NetworkModel(Fitted):
     def body_check(self) -> BodyCheck:
         return self.gists.check(self.network)
 
+    def from_pixels(self, whole: Tensor) -> Tensor:
+        """(B, channels, h, w) probabilities for (B, 3, H, W) frames."""
+        pixels, view = crop_to_view(whole, self.settings.size)
+        probabilities = self.network.logits(pixels, self.network.coarseness).softmax(1)
+        size = within(whole.shape[2:], 1.5 * probabilities.shape[2] * probabilities.shape[3])
+        probabilities = uncrop(probabilities, view.box, size)
+        if self.knows_border:
+            return probabilities
+        border = black_border(whole, view.mask, size)
+        return torch.cat([probabilities * ~border, border], 1)
+
     @torch.no_grad()
     def predict(self, frames: Sequence[EncodedFrame]) -> Prediction:
-        whole = self.runtime.upload([frame.image for frame in frames])
-        pixels, view = crop_to_view(whole, self.settings.size)
-        size = within(whole.shape[2:], 1.5 * pixels[0, 0].numel())
-        probabilities = uncrop(self.network.logits(pixels).softmax(1), view.box, size)
-        if self.knows_border:
-            return Prediction(probabilities)
-        border = black_border(whole, view.mask, size)
-        return Prediction(torch.cat([probabilities * ~border, border], 1))
+        return Prediction(self.from_pixels(self.runtime.upload([frame.image for frame in frames])))
 
     def describe(self) -> dict[str, Any]:
         sha = hashlib.sha256(str((self.ids, self.network.design.get("fingerprint"))).encode())
@@ -149,7 +152,7 @@ class NetworkModel(Fitted):
             "design": self.network.design,
             "body_encoder": self.gists.fingerprint,
         }
-        return header, to_arrays(self.network.state_dict()) | self.gists.arrays()
+        return header, to_arrays(self.network.stored_weights()) | self.gists.arrays()
 
 # %% ../../../nbs/methods/fitted/model.ipynb #1ee52bec
 def unpack_network(
@@ -161,6 +164,8 @@ def unpack_network(
     encoder: str | Path | None = None,
 ) -> NetworkModel:
     """Undo `NetworkModel.pack`. `encoder` says where the frozen encoder is now, if it has moved."""
+    if not ("body_encoder" in header or "fingerprint" in header["design"]):
+        encoder = encoder or DEFAULT_ENCODER  # the one that the file names was never loaded
     moved = {"encoder": model_name(encoder)} if encoder else {}
     settings = FitSettings(**header["settings"] | moved).renamed(lambda name: local_name(name, path))
     network = kind(len(header["learnt"]), settings, runtime, header["design"])

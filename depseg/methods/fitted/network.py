@@ -8,6 +8,7 @@ __all__ = ['FitSettings', 'pixel_loss', 'Network']
 # %% ../../../nbs/methods/fitted/network.ipynb #e500f519
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any
 
 import torch
@@ -26,7 +27,7 @@ class FitSettings:
 
     encoder: str = DEFAULT_ENCODER
     sam: str = DEFAULT_SAM
-    backbone: str | None = None  # weights to fine-tune: a timm network for the U-Nets, or a Mask2Former checkpoint
+    backbone: str | None = None  # weights to fine-tune: a timm network, or a Mask2Former checkpoint
     size: Size = (384, 512)
     shots: int = 10_000  # at most this many frames are used, spread over the videos
     steps: int | None = None  # by default it follows the number of frames
@@ -73,10 +74,14 @@ class Network(nn.Module):
     Settings = FitSettings
     needs_labels = True
     takes_backbone = False  # whether it has pretrained weights to fine-tune
+    defaults: Mapping[str, Any] = MappingProxyType({})  # where its settings differ from those of `FitSettings`
     learning_rate = 5e-4
+    step_range = (600, 10_000)  # the fewest and the most steps that it takes by default
     relative_steps = 1.0  # how long it trains, against the others
     balance = 0.0  # as in `pixel_loss`
     augments = True
+    coarseness = 1  # its predictions are this many times smaller than the working size
+    half_weights = False  # its convolutions are stored in float16
     encoder: Encoder
 
     def __init__(
@@ -111,14 +116,21 @@ class Network(nn.Module):
         height, width = (side // self.stride * self.encoder.patch for side in pixels.shape[2:])
         return [part.permute(0, 3, 1, 2) for part in self.encoder(resize(pixels, (height, width)), taps)]
 
-    def logits(self, pixels: Tensor) -> Tensor:
-        """(B, channels, H, W) float32 scores for (B, 3, H, W) pixels from 0 to 1."""
+    def logits(self, pixels: Tensor, coarseness: int = 1) -> Tensor:
+        """(B, channels, H / coarseness, W / coarseness) float32 scores for (B, 3, H, W) pixels from 0 to 1."""
         with self.runtime.autocast():
             scores = self(pixels.contiguous(memory_format=torch.channels_last))
-        scores = functional.interpolate(scores.float().contiguous(), pixels.shape[2:], mode="bilinear")
+        size = [side // coarseness for side in pixels.shape[2:]]
+        scores = functional.interpolate(scores.float().contiguous(), size, mode="bilinear")
         if scores.shape[1] < self.channels:  # one score z stands for the pair (0, z)
             return torch.cat([torch.zeros_like(scores), scores], 1)
         return scores
 
     def loss(self, pixels: Tensor, labels: Tensor) -> Tensor:
         return pixel_loss(self.logits(pixels), labels, self.balance)
+
+    def stored_weights(self) -> dict[str, Tensor]:
+        return {
+            name: tensor.half() if self.half_weights and tensor.ndim == 4 else tensor
+            for name, tensor in self.state_dict().items()
+        }

@@ -20,6 +20,7 @@ from torch.nn import functional
 
 from ...io.store import portable_name
 from .model import Fitted
+from .network import Network
 from .training import History
 from ...models.runtime import within
 from ...models.sam import load_sam
@@ -48,6 +49,7 @@ class SamVote(Fitted):
     Settings = GridSettings
     needs_labels = False
     takes_backbone = False
+    defaults = Network.defaults
 
     def __init__(
         self, coarse: Method, sam: str, grid: GridSettings | None = None, bank_file: str | os.PathLike | None = None

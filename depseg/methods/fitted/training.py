@@ -22,7 +22,7 @@ from ...core import ClassSet, DepsegError, Picture
 from ...evaluation.metrics import score
 from ...io.files import digest
 from ...io.store import load_arrays, save_arrays
-from .examples import PREDICTED, Examples, augment, hold_out
+from .examples import Examples, augment, chances, hold_out
 from .network import Network
 
 # %% ../../../nbs/methods/fitted/training.ipynb #35a473c0
@@ -35,6 +35,7 @@ class History:
     validation_videos: list[str] = field(default_factory=list)
     predicted_labels: bool = False  # the labels were another model's predictions
     same_video: bool = False  # the held-out frames are from a video that was learnt from
+    taught: bool = False  # it learnt from predictions too, whose maker may have seen the held-out labels
 
     @property
     def best(self) -> list[float] | None:
@@ -54,7 +55,8 @@ class History:
         kept = f"Kept step {step} of {len(self.losses)}"
         if self.predicted_labels:
             return f"{kept}, whose agreement with the run's predictions is {miou:.1f} mIoU on {frames}. {_NO_ACCURACY}"
-        return f"{kept}, with a validation mIoU of {miou:.1f} on {frames}"
+        caution = ". If the run's bank holds those frames, the score flatters" if self.taught else ""
+        return f"{kept}, with a validation mIoU of {miou:.1f} on {frames}{caution}"
 
     def curve(self) -> Picture:
         """The loss, and the held-out score."""
@@ -76,8 +78,8 @@ _NO_ACCURACY = "That is not accuracy: for that, evaluate it on labelled frames"
 
 # %% ../../../nbs/methods/fitted/training.ipynb #690e6fce
 def planned_steps(network: Network, frames: int) -> int:
-    settings = network.settings
-    return settings.steps or round(network.relative_steps * min(max(30 * frames / settings.batch, 600), 10_000))
+    settings, (fewest, most) = network.settings, network.step_range
+    return settings.steps or round(network.relative_steps * min(max(30 * frames / settings.batch, fewest), most))
 
 # %% ../../../nbs/methods/fitted/training.ipynb #572c3cd7
 @contextmanager
@@ -108,7 +110,8 @@ def _new_history(examples: Examples, kept: Sequence[int], held: Sequence[int]) -
     held_videos = {examples.dataset[at].video for at in held}
     return History(
         validation_videos=sorted(held_videos),
-        predicted_labels=examples.dataset.format == PREDICTED,
+        predicted_labels=bool(examples.predicted[list(held or kept)].all()),
+        taught=bool(examples.predicted.any()),
         same_video=bool(learnt_videos & held_videos),
     )
 
@@ -130,6 +133,7 @@ class _Trainer:
         self.network, self.examples, self.settings = network, examples, network.settings
         self.device = network.runtime.device
         self.kept, self.held = hold_out(examples, self.settings.held_out, self.settings.seed)
+        self.chances = chances(examples.predicted[self.kept])
         self.steps = planned_steps(network, len(self.kept))
         peak = self.settings.learning_rate or network.learning_rate
         parameters = {"params": list(network.parameters()), "initial_lr": peak}
@@ -137,6 +141,8 @@ class _Trainer:
         self.history = _new_history(examples, self.kept, self.held)
         self.best: dict[str, np.ndarray] = {}
         frames = [examples.contents, examples.dataset.classes.to_json(), self.kept, self.held]
+        if self.chances is not None:
+            frames.append(self.chances.tolist())
         fitted = [type(network).__name__, network.design, asdict(self.settings), network.runtime.describe()]
         self.key = digest([*fitted, frames])
         if checkpoint and checkpoint.exists():
@@ -146,7 +152,7 @@ class _Trainer:
 
     def step(self, number: int) -> Tensor:
         with seeded(self.device, self.settings.seed, number + 1) as random:
-            chosen = random.choice(self.kept, min(self.settings.batch, len(self.kept)), replace=False)
+            chosen = random.choice(self.kept, min(self.settings.batch, len(self.kept)), replace=False, p=self.chances)
             pixels, labels = self.examples.batch(chosen, self.device)
             if self.network.augments:
                 pixels, labels = augment(pixels, labels)
