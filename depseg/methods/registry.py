@@ -32,6 +32,7 @@ METHODS = {
     "dino-unet": Entry("fitted.dino_unet:DinoUnet", fitted=True),
     "dpt": Entry("fitted.dpt:Dpt", fitted=True),
     "mask2former": Entry("fitted.mask2former:Mask2Former", fitted=True),
+    "student": Entry("fitted.student:Student", fitted=True),
 }
 
 # %% ../../nbs/methods/registry.ipynb #7ee999e6
