@@ -62,6 +62,7 @@ class Action:
     pressed: bool = False
     question: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)  # each answer, with its words
+    options: Mapping[str, str] = field(default_factory=dict)  # a second such list
 
 # %% ../../nbs/widgets/canvas.ipynb #47c6b873
 @dataclass(frozen=True)

@@ -150,10 +150,13 @@ class View(Generic[Kind]):
         return self
 
     def close(self) -> None:
-        """Finish the commands that have arrived and the running task, and remove the widget."""
+        """Finish the commands that have arrived and the running task, stop any job, and remove the widget."""
         self._closed = True
         self._commands.shutdown()
         self._tasks.shutdown()
+        if self.state.job:
+            self.state.job.cancel()
+            self.state.job.join()
         self.widget.close()
         self.canvas.close()
 

@@ -115,6 +115,7 @@ def test_the_whole_loop(lab, video, tmp_path):
 
     widget.button("Export").click()
     widget.dialog.get_by_label("COCO").check()
+    expect(widget.dialog).to_contain_text("MB")
     widget.dialog.get_by_role("button", name="Export").click()
     expect(widget.status).to_contain_text("12 frames to")
     exported = open_dataset(tmp_path / "exports" / "coco")

@@ -117,6 +117,7 @@ class Editor(State):
         self.workspace = Workspace(folder)
         self.drafts, self.outliner = Drafts(self.workspace), Outliner(sam, runtime or Runtime.pick())
         self.editing_lock = threading.RLock()  # never held while a model runs
+        self._followed: object = None  # the folder as the drafts in memory last saw it
         self._tidy()
 
     @property
@@ -125,7 +126,9 @@ class Editor(State):
 
     def _tidy(self) -> None:
         workspace = self.workspace
-        self.drafts.follow_folder()
+        if self._followed != (workspace.book, workspace.entries):
+            self._followed = workspace.book, workspace.entries
+            self.drafts.follow_folder()
         if workspace.current not in workspace.entries:
             workspace.current = next(iter(workspace.entries), "")
         if workspace.current:
@@ -264,9 +267,9 @@ class Editor(State):
     def _class_to_paint(self, label: str | int) -> int:
         if label == IGNORE:
             return IGNORE
-        with self.changing() as workspace:
-            class_id = self.classes.id_of(label)
-            if class_id not in workspace.book.own.names:
+        class_id = self.classes.id_of(label)
+        if class_id not in self.workspace.book.own.names:
+            with self.changing() as workspace:
                 workspace.set_book(workspace.book.adopting([class_id]), f"add the class {self.classes.names[class_id]}")
         return class_id
 

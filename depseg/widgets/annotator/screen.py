@@ -115,7 +115,11 @@ def annotator_scene(state: Annotation) -> Scene:
         workspace, name = state.workspace, state.workspace.current
         scene = Scene(state.classes, mode="edit", title=workspace.folder.name, actions=folder_actions(state))
         if not name:
-            advice = "You can name your classes meanwhile." if state.choosing else "There are no frames to label yet."
+            advice = (
+                "You can name your classes meanwhile."
+                if state.choosing
+                else "Give a video or a folder of frames to label."
+            )
             return replace(scene, hint=advice)
         draft, marks = state.draft(), list[dict[str, Any]]()
         if draft.outline:

@@ -47,10 +47,15 @@ export class Dialog {
   }
 
   /** Ask an action's question, with its choices if it has any. */
-  ask({ question, choices, label }, accept) {
-    const options = Object.entries(choices).map(([value, words], at) =>
-      element("label", {}, element("input", { type: "radio", name: "choice", value, checked: at === 0 }), words),
-    );
-    this.show(question, options, label, accept);
+  ask({ question, choices, options, label }, accept) {
+    const list = (name, answers) =>
+      element(
+        "div.choices",
+        {},
+        ...Object.entries(answers).map(([value, words], at) =>
+          element("label", {}, element("input", { type: "radio", name, value, checked: at === 0 }), words),
+        ),
+      );
+    this.show(question, [list("choice", choices), list("option", options)], label, accept);
   }
 }

@@ -45,7 +45,7 @@ IMAGES = "image files"
 class Snapshot:
     """A run's records as they were at one moment, and what follows from them."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, earlier: "Snapshot | None" = None) -> None:
         began = time.monotonic()
         self.run = Predictions(folder)
         self.records = sorted(self.run, key=lambda record: record.frame is None)
@@ -61,7 +61,10 @@ class Snapshot:
         self.setups = {source: self.run.setup_of(source) for source in {record.source for record in self.records}}
         self.hidden = [stretch for span in self.clips.values() for stretch in self._hidden_in(span)]
         self.unsure, self.tracks = least_confident(self.records), Tracks.of(self.run)
-        self.thumbnails: dict[int, bytes] = {}
+        self.in_view = {clip: self.tracks.in_view(clip) for clip in self.clips} if self.tracks else {}
+        self.thumbnails: dict[str, bytes] = {}  # by the frame's name
+        if earlier and all(self.setups.get(source) == setup for source, setup in earlier.setups.items()):
+            self.thumbnails = earlier.thumbnails
         self.lanes = cache(self._lanes)
         self._restful_until = began + 10 * (time.monotonic() - began)
 
@@ -191,7 +194,7 @@ class Review(State):
 
     def _read_run(self) -> None:
         self.must_read = False
-        snapshot = Snapshot(self.folder)
+        snapshot = Snapshot(self.folder, self.snapshot)
         old, index = self.place
         self.place = snapshot, snapshot.positions.get(old.records[index].name, 0)
         self._toured = -1
@@ -200,8 +203,10 @@ class Review(State):
         return snapshot.run.labels(record)
 
     def _load(self, snapshot: Snapshot, position: int) -> None:
-        record, tracks, before = snapshot.records[position], snapshot.tracks, self.loaded
-        image = before.image if before and before.record.id == record.id else snapshot.run.image(record)
+        record, before = snapshot.records[position], self.loaded
+        is_same = before is not None and (before.record.name, before.record.id) == (record.name, record.id)
+        image = before.image if before and is_same else snapshot.run.image(record)
+        tracks = snapshot.tracks if snapshot.run.is_current() else None
         tracked = (tracks.at(record.name), tracks.trails(record.name)) if tracks else ((), {})
         loaded = Loaded(snapshot, position, image, self.read_labels(snapshot, record), *tracked)
         if snapshot.holds_for(record.source):
@@ -212,7 +217,7 @@ class Review(State):
     def _thumbnail(self, snapshot: Snapshot, position: int) -> None:
         record = snapshot.records[position]
         labels = self.shown_ids(snapshot)[snapshot.run.labels(record)]
-        snapshot.thumbnails[position] = tile_picture(overlay(snapshot.run.image(record), labels))
+        snapshot.thumbnails[record.name] = tile_picture(overlay(snapshot.run.image(record), labels))
 
     def frame_tasks(self) -> Iterator[Task]:
         snapshot, index = self.place
@@ -224,7 +229,7 @@ class Review(State):
     def tile_tasks(self) -> Iterator[Task]:
         snapshot = self.snapshot
         for position in snapshot.unsure:
-            if position not in snapshot.thumbnails and snapshot.run.is_current():
+            if snapshot.records[position].name not in snapshot.thumbnails and snapshot.run.is_current():
                 yield "Reading the least confident frames", partial(self._thumbnail, snapshot, position)
 
     def tasks(self) -> Iterator[Task]:

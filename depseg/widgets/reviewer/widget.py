@@ -79,6 +79,8 @@ class Reviewer(View[Review]):
         """Open a frame, by default the present one, in the Annotator."""
         snapshot, annotator = self.state.snapshot, self.annotator
         record = snapshot.records[self.state.index if index is None else index]
+        if record.hidden:
+            raise DepsegError(f"{record.name} is hidden as outside the body: bring it back before you label it")
         result = snapshot.run.result(record)
         annotator.state.offer(result.image, record.name, result.labels, result.classes)
         annotator.do()

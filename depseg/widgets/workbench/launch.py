@@ -47,7 +47,8 @@ def write_notebook(path: Path, code: str, outputs: list[Any], notary: NotebookNo
         except ValueError as error:
             raise DepsegError(f"{path} is not a notebook: move it away") from error
     trusted = notary.check_signature(notebook)
-    cells = [nbformat.v4.new_code_cell(code, id=CELL_ID, outputs=outputs, metadata={"depseg": {"written": code}})]
+    metadata = {"depseg": {"written": code}, "jupyter": {"source_hidden": True}}  # folded, to leave the widget room
+    cells = [nbformat.v4.new_code_cell(code, id=CELL_ID, outputs=outputs, metadata=metadata)]
     for cell in notebook.cells:
         if cell.get("id") != CELL_ID:
             cells.append(cell)

@@ -31,15 +31,14 @@ class Corrected(Predictions):
 
     def __init__(self, folder: str | os.PathLike, labels: Annotation, progress: Progress) -> None:
         super().__init__(folder)
-        self._progress, self._read, self._total = progress, set[str](), sum(not record.hidden for record in self)
+        self._progress, self._counts = progress, {record.name: count for count, record in enumerate(self, 1)}
         with labels.editing_lock:
             table, workspace = labels.classes.lookup(self.classes), labels.workspace
             own = {entry.id: workspace.labels(name) for name, entry in workspace.entries.items()}
         self._own: Mapping[str, np.ndarray] = {i: table[mask] for i, mask in own.items() if mask is not None}
 
     def labels(self, record: Record) -> np.ndarray:
-        self._read.add(record.name)
-        self._progress(len(self._read), self._total)
+        self._progress(self._counts[record.name], len(self._counts))
         return on_top(self._own.get(record.id), super().labels(record))
 
 # %% ../../../nbs/widgets/workbench/live.ipynb #19afc696

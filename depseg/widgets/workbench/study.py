@@ -63,6 +63,8 @@ class Study(Annotation):
         **options: Any,
     ) -> None:
         self.work = work_folder = WorkFolder(work)
+        self.tab = "label"
+        self._added: str | None = None  # a frame that came into the folder to be corrected
         given, memory = sort_inputs(inputs, work_folder.own_paths), work_folder.memory
         memory.method = method or memory.method
         memory.selection |= {k: v for k, v in {"start": start, "end": end, "fps": fps}.items() if v is not None}
@@ -81,8 +83,8 @@ class Study(Annotation):
         self._open_review()
         self.tab = "review" if self.review else "label"
         self._saved = "" if saved is None else saved.contents.description["bank"]
-        self._wants_run, self._wants_review = False, False
-        self._added: str | None = None  # a frame that came into the folder to be corrected
+        self._wants_run = False
+        self.wants_review = False  # after Segment, the review opens when it has frames, unless labelling goes on
         self._checking: Job | None = None
 
     @property
@@ -104,6 +106,8 @@ class Study(Annotation):
         with self.editing_lock:
             if not self.workspace.revision.is_latest():
                 self.work.read()
+                if self.tab == "correct":
+                    self.tab, self._added = "review", None
             super().catch_up()
 
     def _run_has_frames(self) -> bool:
@@ -121,14 +125,14 @@ class Study(Annotation):
             name, self._added = self._added, None
             if name in workspace.entries and not workspace.entries[name].mask and not self.draft(name).touched:
                 workspace.drop(name)
-            self.tab, self.failures, self._wants_review = tab, {}, False
+            self.tab, self.failures, self.wants_review = tab, {}, False
 
     def segment(self) -> None:
         """Segment every input with the labels as they are, in the background."""
         if not self.inputs:
             raise DepsegError("There is nothing to segment: give the Workbench a video")
         self.cancel()
-        self._wants_run, self._wants_review, self.failures = True, self.tab == "label", {}
+        self._wants_run, self.wants_review, self.failures = True, self.tab == "label", {}
 
     def cancel(self) -> None:
         self._wants_run = False
@@ -157,13 +161,19 @@ class Study(Annotation):
             if self.work.memory.segmented is not None:
                 self.segment()
 
-    def export(self, format: str) -> None:
-        """Write the run, with your own labels on top, to a new folder in `exports/`, in the background."""
+    def reverse(self, kind: str) -> None:
+        if self.tab == "correct":
+            self.show("review")
+        super().reverse(kind)
+
+    def export(self, format: str, **options: Any) -> None:
+        """Write the run, with your own labels on top, to `exports/`, in the background. `options` are `export_run`'s."""
         if not self.run_is_current:
             raise DepsegError("The run is not finished with the latest labels: press Segment first")
 
         def work(progress: Progress) -> str:
-            export = export_run(Corrected(self.work.run, self, progress), format, self.work.new_export(format))
+            run = Corrected(self.work.run, self, progress)
+            export = export_run(run, format, self.work.new_export(format), **options)
             return ". ".join(repr(export).splitlines())
 
         self.start("Exporting", work)
@@ -221,18 +231,13 @@ class Study(Annotation):
     def is_checking(self) -> bool:
         return bool(self._checking and self._checking.running)
 
-    def _go_to_review(self) -> None:
-        self._wants_review = False
-        if not self.workspace.current or self.status() == "confirmed" or not self.draft().touched:
-            self.show("review")
-
     def tasks(self) -> Iterator[Task]:
         if not self.workspace.revision.is_latest():
             return
         if self.review is None and self._run_has_frames():
             yield "Reading the run", self._open_review
-        if self.review and self._wants_review:
-            yield "Reading the run", self._go_to_review
+        if self.review and self.wants_review:
+            yield "Reading the run", partial(self.show, "review")
         review = self.review if self.tab == "review" else None
         if review:
             yield from review.frame_tasks()
@@ -247,7 +252,7 @@ class Study(Annotation):
             yield "Saving the bank", self._save_bank
         if self._wants_run and self.running in ("", SEGMENTING):
             yield "Starting to segment", self._begin_run
-        if review:
+        if review and not self.running:
             yield from review.tile_tasks()
         checks = self.work.memory.checks
         if self.can_predict and not self.is_checking and not (checks and checks[-1]["bank"] == self.bank_hash):
