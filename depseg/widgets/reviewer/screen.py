@@ -94,7 +94,7 @@ def unsure_tiles(snapshot: Snapshot) -> list[Tile]:
     for record in (snapshot.records[position] for position in snapshot.unsure):
         video = record.source.rpartition("/")[0] if record.frame is None else record.source
         picture = snapshot.thumbnails.get(record.name)
-        tiles.append(Tile(record.name, moment(record), f"{record.confidence:.2f}", "done", picture, video))
+        tiles.append(Tile(record.name, moment(record), f"{record.confidence:.3f}", "done", picture, video))
     return tiles
 
 # %% ../../../nbs/widgets/reviewer/screen.ipynb #23771ca0

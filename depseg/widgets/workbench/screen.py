@@ -24,11 +24,11 @@ def class_notes(check: Mapping[str, Any], classes: ClassSet) -> dict[int, dict[s
     notes = {}
     for class_id, name in classes.names.items():
         iou, reason = check["iou"].get(name), check["weak"].get(name)
-        score = "" if iou is None else f"{iou:.0f}"
+        score = "" if iou is None else f"IoU {iou:.0f}"
         if reason:
             notes[class_id] = {"text": f"⚠ {score}".strip(), "help": f"Needs more labels: {reason}", "state": "draft"}
         elif score:
-            notes[class_id] = {"text": score, "help": "Estimated IoU", "state": "new"}
+            notes[class_id] = {"text": score, "help": "Estimated from your other frames", "state": "new"}
     return notes
 
 # %% ../../../nbs/widgets/workbench/screen.ipynb #322a7f79

@@ -167,7 +167,7 @@ class Study(Annotation):
         super().reverse(kind)
 
     def export(self, format: str, **options: Any) -> None:
-        """Write the run, with your own labels on top, to `exports/`, in the background. `options` are `export_run`'s."""
+        """Write the run under your own labels to `exports/`, in the background. `options` are `export_run`'s."""
         if not self.run_is_current:
             raise DepsegError("The run is not finished with the latest labels: press Segment first")
 
