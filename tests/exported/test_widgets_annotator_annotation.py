@@ -120,15 +120,17 @@ def test_a_data_set_brings_its_labels_once(opened, phantom_folder):
 
 def test_a_banks_file_changes_only_when_asked_and_its_earlier_version_is_kept(opened, tmp_path, tiny_bank_file):
     path = Path(shutil.copy(tiny_bank_file, tmp_path))
+    Editor(tmp_path / "labelled").add_class("fat")  # with another id than the bank's
     state = opened((), bank=path, classes=())
     state.offer(phantom(8, size=(135, 240)).image, "op/8")
     state.settle()
-    assert not (state.workspace.folder / "classes.json").exists()
+    assert state.workspace.book.own.to_json() == {"fat": 0}
     state.confirm()
     assert state.file_is_behind
     state.save_bank()
     [earlier] = (state.workspace.private / "banks").iterdir()
     assert (len(Bank.load(path)), earlier.read_bytes()) == (7, tiny_bank_file.read_bytes())
+    assert (Bank.load(path).classes, state.file_is_behind) == (PHANTOM_CLASSES, False)
 
 
 def test_more_frames_are_new_ones(opened):

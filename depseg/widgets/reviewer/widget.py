@@ -95,7 +95,8 @@ class Reviewer(View[Review]):
         if labels.file_is_behind:
             labels.save_bank()
             self.annotator.do()
-        segmenter = Segmenter(labels.bank, run.settings["method"], sam=labels.outliner.name)
+        bank = labels.bank_file.bank if labels.bank_file else labels.bank
+        segmenter = Segmenter(bank, run.settings["method"], sam=labels.outliner.name)
         try:
             reports = segment_again(run, segmenter, progress, labels.bank_file.path if labels.bank_file else None)
         finally:
