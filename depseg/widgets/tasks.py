@@ -73,11 +73,20 @@ class State:
             self.say("")
             return False
 
+    def jobs(self) -> list["Job"]:
+        return [self.job] if self.job else []
+
     def settle(self) -> None:
-        """Do every task now, wait for the job, and raise the first failure."""
-        while self.step() or self.running:
-            if self.job and not self.busy:
-                self.job.join()
+        """Do every task now, wait for the jobs, and raise the first failure."""
+        joined: list[Job] = []
+        while True:
+            while self.step():
+                pass
+            if self.jobs() == joined:
+                break
+            joined = self.jobs()
+            for job in joined:
+                job.join()
         if self.failures:
             raise DepsegError(next(iter(self.failures.values())))
 

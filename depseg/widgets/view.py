@@ -165,6 +165,7 @@ class View(Generic[Kind]):
         if not attended():
             return {"image/jpeg": self.still()._repr_jpeg_(), **text}
         self.do(self.state.catch_up)
-        data, metadata = self.canvas._repr_mimebundle_(**options)  # anywidget's metadata is what Colab goes by
+        bundle: Any = self.canvas._repr_mimebundle_(**options)
+        data, metadata = bundle  # anywidget's metadata is what Colab goes by
         data["application/vnd.jupyter.widget-view+json"]["model_id"] = self.widget.model_id
         return {**data, **text}, metadata

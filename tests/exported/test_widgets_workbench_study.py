@@ -74,7 +74,7 @@ def test_a_cancelled_run_is_not_called_finished_and_goes_on_when_asked(study):
     study.segment()
     while not study.running:
         study.step()
-    study.cancel()  # while a task is running, so the job is still waiting for its turn
+    study.cancel()  # the state still counts as busy, so the job is waiting for its turn
     study.settle()
     assert not study.run_is_current
     study.segment()

@@ -112,9 +112,8 @@ class ClassBook:
 # %% ../../../nbs/widgets/annotator/classes.ipynb #682724fb
 def read_book(folder: Path, private: Path, borrowed: Mapping[int, str]) -> ClassBook:
     own, ignored = read_classes(folder)
-    merged, names = (
-        read_json(path) if path.exists() else [] for path in (private / "merged.json", private / "names.json")
-    )
+    merged = read_json(private / "merged.json") if (private / "merged.json").exists() else []
+    names = read_json(private / "names.json") if (private / "names.json").exists() else []
     book = ClassBook(own, ignored, dict(merged), tuple((name, class_id) for name, class_id in names), borrowed)
     return book.remembering(own.names)
 

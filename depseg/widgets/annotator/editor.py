@@ -38,7 +38,7 @@ class Drafts:
     def get(self, name: str) -> Draft:
         if name not in self.workspace.entries:
             raise DepsegError(f"There is no frame {name!r}" if name else "No frame is open yet")
-        self.loaded[name] = self.loaded.pop(name, None) or self._load(name)
+        self.loaded[name] = self.loaded.pop(name) if name in self.loaded else self._load(name)
         spare = [old for old in self.loaded if old != self.workspace.current and old not in self.unsaved]
         for old in spare[:-FRAMES_IN_MEMORY]:
             del self.loaded[old]

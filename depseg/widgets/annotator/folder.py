@@ -30,7 +30,8 @@ def unusable(folder: Path, reason: str) -> DepsegError:
 def read_classes(folder: Path) -> tuple[ClassSet, dict[str, int]]:
     """A folder's classes, and its ignored names with their values."""
     path = folder / "classes.json"
-    classes, ignored = {}, {}
+    classes: dict[int, str] = {}
+    ignored: dict[str, int] = {}
     for name, value in (read_class_file(path) if path.exists() else {}).items():
         if not isinstance(value, int) or (value >= IGNORE and not is_ignored(name)):
             raise unusable(folder, f"in classes.json, {name!r} is {value} and not an id from 0 to 254")

@@ -163,7 +163,7 @@ def workbench_scene(state: Study) -> Scene:
     if "miou" not in checks[-1]:
         return replace(scene, details=[Table(["Bank check"], note="It begins when two frames share a class.")])
     tables = check_tables([check for check in checks if "miou" in check], state.workspace.entries)
-    if checks[-1]["bank"] != state.bank_hash:
+    if not state.bank_is_checked:
         tables[0] = replace(tables[0], note="Checking your latest labels…")
     advise = Action("advise", "Would more labels help?", place="side", enabled=not state.running)
     actions = [advise, *scene.actions] if state.tab == "label" and len(state.learner.bank) > 3 else scene.actions

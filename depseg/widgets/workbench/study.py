@@ -70,7 +70,7 @@ class OpenStudy(Annotation):
         self._saved = "" if saved is None else saved.contents.description["bank"]
         self._wants_run = False
         self.wants_review = False  # after Segment, the review opens when it has frames, unless labelling goes on
-        self._checking: Job | None = None
+        self._chores: dict[str, Job] = {}  # by title
 
     @property
     def bank_hash(self) -> str:
@@ -91,10 +91,31 @@ class OpenStudy(Annotation):
         if self._run_has_frames():
             self.review = LiveReview(self.work.run, self)
 
-    def _save_bank(self) -> None:
-        if aside := self.work.save_bank(self.learner.bank):
-            self.notice = f"study.bank had been changed from outside. That version is now {aside.name}"
-        self._saved = self.bank_hash
+    def jobs(self) -> list[Job]:
+        return [*super().jobs(), *self._chores.values()]
+
+    def chore(self, title: str, work: Callable[[Bank], str]) -> Iterator[Task]:
+        """The task of setting `work` going on the bank, unless it is going already."""
+
+        def begin() -> None:
+            bank = self.learner.bank
+            self._chores[title] = Job(title, lambda progress: work(bank), self)
+
+        if title not in self._chores or not self._chores[title].running:
+            yield title, begin
+
+    @property
+    def bank_is_saved(self) -> bool:
+        return self._saved == self.bank_hash or not (self._saved or len(self.learner.bank))
+
+    def _save_bank(self, bank: Bank) -> str:
+        if len(bank.labelled_ids) > 1:
+            bank.solve()
+        if not self.workspace.revision.is_latest():
+            return ""
+        aside = self.work.save_bank(bank)
+        self._saved = bank.contents.description["bank"]
+        return f"study.bank had been changed from outside. That version is now {aside.name}" if aside else ""
 
 # %% ../../../nbs/widgets/workbench/study.ipynb #d80303d6
 SEGMENTING = "Segmenting"
@@ -136,10 +157,9 @@ class Segmenting(OpenStudy):
                 raise Cancelled
             progress(done, total)
 
-        memory = self.work.memory
-        memory.segmented = ""
+        self.work.memory.segmented = ""
         self.work.save()
-        segmenter = Segmenter(bank, memory.method, sam=self.outliner.name)
+        segmenter = Segmenter(bank, self.work.memory.method, sam=self.outliner.name)
         try:
             found = segment_run(
                 self.inputs, self.work.run, segmenter, self.request, report, bank_file=self.work.bank_file
@@ -147,7 +167,7 @@ class Segmenting(OpenStudy):
         finally:
             if self.review:
                 self.review.must_read = True
-        memory.segmented = digest([bank.contents.description["bank"], self._asked_for])
+        self.work.memory.segmented = digest([bank.contents.description["bank"], self._asked_for])
         self.work.save()
         if found.problems:
             raise DepsegError(abbreviate(found.problems))
@@ -222,28 +242,20 @@ class Checking(OpenStudy):
     """Finding out how good the bank is."""
 
     @property
-    def is_checking(self) -> bool:
-        return bool(self._checking and self._checking.running)
+    def bank_is_checked(self) -> bool:
+        checks = self.work.memory.checks
+        return bool(checks) and checks[-1]["bank"] == self.bank_hash
 
-    def _check(self, bank: Bank, progress: Progress) -> str:
+    def _check(self, bank: Bank) -> str:
         summary = summary_of_check(bank)
         if self.workspace.revision.is_latest():
             self.work.memory.checks = [*self.work.memory.checks[-19:], summary]
             self.work.save()
         return ""
 
-    def _begin_check(self) -> None:
-        self._checking = Job("Checking the bank", partial(self._check, self.learner.bank.copy()), self)
-
     def advise(self) -> None:
         """Work out whether more labels would help, in the background."""
         self.start("Drawing the learning curve", lambda progress: learning_curve(self.bank).advice)
-
-    def settle(self) -> None:
-        super().settle()
-        while self._checking and self._checking.running:
-            self._checking.join()
-            super().settle()
 
 # %% ../../../nbs/widgets/workbench/study.ipynb #b5b741b8
 class Study(Correcting, Checking):
@@ -266,12 +278,11 @@ class Study(Correcting, Checking):
             yield from review.fresh_tasks()
         elif not self._wants_run:
             yield from self.frame_tasks()
-        if self._saved != self.bank_hash and (self._saved or len(self.learner.bank)):
-            yield "Saving the bank", self._save_bank
-        if self._wants_run and self.running in ("", SEGMENTING):
+        if not self.bank_is_saved:
+            yield from self.chore("Saving the bank", self._save_bank)
+        elif self._wants_run and self.running in ("", SEGMENTING):
             yield "Starting to segment", self._begin_run
         if review and not self.running:
             yield from review.tile_tasks()
-        checks = self.work.memory.checks
-        if self.can_predict and not self.is_checking and not (checks and checks[-1]["bank"] == self.bank_hash):
-            yield "Checking the bank", self._begin_check
+        if self.can_predict and self.bank_is_saved and not self.bank_is_checked:
+            yield from self.chore("Checking the bank", self._check)
