@@ -430,6 +430,7 @@ def test_a_correction_from_the_reviewer_reaches_the_runs_bank_and_the_run(lab, r
     annotator.press("Enter")
     expect(annotator.button("Save to my.bank")).to_be_visible()
     widget.click("Segment again", "Segment again")
+    expect(widget.status).to_contain_text("Segmented 12 frames again")
     expect(widget.button("stone")).to_be_visible()
     assert len(Bank.load(run.bank_file)) == 7
     assert list(Predictions(run.folder))[1].areas[-1] > 0

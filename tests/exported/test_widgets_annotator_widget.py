@@ -44,6 +44,7 @@ def test_without_sam_the_error_is_shown_and_the_brush_still_works(tmp_path, tiny
 @pytest.mark.parametrize("name", ["Annotator", "Explorer", "Reviewer", "Workbench"])
 def test_the_missing_extra_is_named(monkeypatch, name):
     assert issubclass(getattr(depseg, name), View)
+    monkeypatch.delitem(vars(depseg), name, raising=False)  # as before its first use
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(DepsegError, match=r"anywidget is not installed.*\[lab\]"):
         getattr(depseg, name)

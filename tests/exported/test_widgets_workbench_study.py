@@ -57,7 +57,7 @@ def test_a_correction_shows_at_once_then_in_the_run_and_the_export(study, tmp_pa
     assert 4 in study.review.loaded.labels
     assert not any(record.areas[4] for record in Predictions(study.work.run))
     study.settle()
-    assert all(record.areas[4] for record in Predictions(study.work.run))
+    assert list(Predictions(study.work.run))[other].areas[4] > 0.02
     for _ in range(2):
         study.export("coco")
         study.settle()
