@@ -7,6 +7,7 @@ __all__ = ['Listing', 'Encoding', 'listed_encoding', 'Scan', 'scan_masks', 'fitt
            'decide_encoding', 'write_mask']
 
 # %% ../../nbs/io/masks.ipynb #d4acc709
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -186,4 +187,4 @@ def write_mask(path: Path, labels: np.ndarray) -> None:
     image = Image.fromarray(labels)
     image.putpalette(PALETTE.tobytes())
     with atomic(path, durable=False) as scratch:
-        image.save(scratch, "PNG", compress_level=1)
+        image.save(scratch, "PNG", compress_level=1, compress_type=zlib.Z_RLE)  # masks are runs: half the size, as fast

@@ -20,7 +20,7 @@ from ..io.files import prefetch
 from ..io.predictions import Predictions
 from ..io.recording import VideoWriter
 from ..io.tracks import Tracks
-from .timeline import _ticks
+from .timeline import time_ticks
 from ..tracking.runs import PICTURES
 from ..tracking.sequences import Sequence, sequences_of, with_images
 
@@ -103,7 +103,7 @@ def _presence(tracks: Tracks, sequence: str, start: float, end: float, width: in
                 draw.rectangle((first, top, last, top + lane - 4), track_colour(track))
                 if last - first > font(13).getlength(str(track)) + 6:
                     draw.text((first + 3, top + 10), str(track), "black", font(13), "lm")
-    for time, text in _ticks(start, end).items():
+    for time, text in time_ticks(start, end).items():
         x, y = left + (time - start) * scale, sheet.height - 32
         draw.line((x, y, x, y + 5), "black")
         draw.text((x, y + 8), text, "black", font(13), "mt")
