@@ -14,8 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import huggingface_hub
-import torch
-from torch import nn
 
 from ..core import DepsegError
 from ..io.files import digest, read_json
@@ -112,7 +110,7 @@ def load_pretrained(class_name: str, folder: Path, unused: str | None = None, **
             import transformers
 
             model, report = getattr(transformers, class_name).from_pretrained(
-                folder, dtype=torch.float32, output_loading_info=True, **options
+                folder, dtype="float32", output_loading_info=True, **options
             )
     except Exception as error:  # a damaged folder fails in many ways
         raise DepsegError(f"Cannot load the model in {folder}: {_first_line(error)}") from error
@@ -121,7 +119,7 @@ def load_pretrained(class_name: str, folder: Path, unused: str | None = None, **
     return model
 
 # %% ../../nbs/models/weights.ipynb #aa4a7119
-def fingerprint(model: nn.Module) -> str:
+def fingerprint(model: Any) -> str:
     """A hash of up to 512 values from each of a model's parameters."""
     samples = [parameter.detach().flatten()[:: 1 + parameter.numel() // 512] for parameter in model.parameters()]
     return digest(sorted(hashlib.sha256(sample.half().numpy().tobytes()).hexdigest() for sample in samples))
