@@ -119,7 +119,7 @@ class Bank:
         chosen = PRESETS[preset] if isinstance(preset, str) else preset
         self.runtime = Runtime.pick(device, precision)
         chosen = replace(chosen, encoder=model_name(encoder or chosen.encoder))
-        self.contents = Contents(classes or ClassSet({}), chosen)  # replaced whole by each change, never altered
+        self._contents = Contents(classes or ClassSet({}), chosen)
 
     @classmethod
     def build(cls, dataset: Dataset, *, progress: bool = False, **options: Any) -> "Bank":
@@ -141,7 +141,7 @@ class Bank:
     ) -> "Bank":
         """A bank that starts from these contents."""
         bank = cls(None, contents.preset, encoder, device, precision)
-        bank.contents = replace(contents, preset=bank.preset)
+        bank._contents = replace(contents, preset=bank.preset)
         return bank
 
     def copy(self) -> "Bank":
@@ -154,6 +154,11 @@ class Bank:
         if len(self.labelled_ids) > 1:
             self.solve()
         write_bank(Path(path), self.contents)
+
+    @property
+    def contents(self) -> Contents:
+        """The bank's present state. Each change replaces it whole."""
+        return self._contents
 
     @property
     def classes(self) -> ClassSet:
@@ -177,7 +182,7 @@ class Bank:
         return len(self.frames)
 
     def __repr__(self) -> str:
-        return self.contents.summary()
+        return str(self.contents.summary())
 
     def tokenizer(self, runtime: Runtime | None = None, count: int | None = None) -> Tokenizer:
         """What gives frames tokens like the bank's own, or about `count` of them a frame."""
@@ -241,7 +246,7 @@ class Bank:
         contents = replace(self.contents, classes=joined, fingerprint=tokenizer.encoder.fingerprint)
         if contents.reference is None:
             contents = replace(contents, reference=body_reference(self.preset.encoder, self.runtime))
-        self.contents = contents.with_frames(([entry], tokens) for entry, tokens in registered)
+        self._contents = contents.with_frames(([entry], tokens) for entry, tokens in registered)
         return self
 
     def remove(self, *names: str) -> "Bank":
@@ -254,17 +259,17 @@ class Bank:
                 several = f"Several frames are called {name!r}: give one's identity ({abbreviate(sorted(by_name))})"
                 raise DepsegError(several if by_name else f"The bank has no frame or video {name!r}")
             doomed |= by_video or by_name
-        self.contents = self.contents.without(doomed)
+        self._contents = self.contents.without(doomed)
         return self
 
     def add_classes(self, classes: ClassSet) -> "Bank":
         """Add those of `classes` whose names are new, before any frame shows them."""
-        self.contents = replace(self.contents, classes=self.classes.joined(classes))
+        self._contents = replace(self.contents, classes=self.classes.joined(classes))
         return self
 
     def rename(self, changes: Mapping[str, str]) -> "Bank":
         """Rename classes, from old name to new. Two to one name merges them, and `ignore` drops one."""
-        self.contents = self.contents.relabelled(*self.classes.renamed(changes))
+        self._contents = self.contents.relabelled(*self.classes.renamed(changes))
         return self
 
     def merge(self, other: "Bank") -> "Bank":
@@ -278,7 +283,7 @@ class Bank:
             reference = theirs.reference if ours.reference is None else ours.reference
             joined = replace(ours, classes=classes, fingerprint=theirs.fingerprint, reference=reference)
             assert theirs.tokens is not None
-            self.contents = joined.with_frames([(list(theirs.frames.values()), theirs.tokens)])
+            self._contents = joined.with_frames([(list(theirs.frames.values()), theirs.tokens)])
         return self
 
     def make_copies(self, frames: int | None = None) -> None:
@@ -287,7 +292,7 @@ class Bank:
         for frame in self.contents.uncopied[:frames]:
             copied = _with_copies(frame, self.preset.copies_each(len(self)), tokenizer)
             if self.frames.get(frame.id) is frame:
-                self.contents = replace(self.contents, frames={**self.frames, frame.id: copied}, solution=None)
+                self._contents = replace(self.contents, frames={**self.frames, frame.id: copied}, solution=None)
 
     def solve(self, quick: bool = False) -> Solution:
         """The solve, worked out once for each state of the bank. A `quick` one is rougher, and is not kept."""
@@ -300,5 +305,5 @@ class Bank:
         solving = contents.preset.solve.quick() if quick else contents.preset.solve
         solution = solve(contents.tokens_and_copies(), contents.census, solving, self.runtime.device)
         if not quick and self.contents is contents:
-            self.contents = replace(contents, solution=solution)
+            self._contents = replace(contents, solution=solution)
         return solution

@@ -121,13 +121,13 @@ def info(file: BankPath, frames: Annotated[bool, Option("--frames", help="List e
 
     Example: depseg bank info my.bank --frames
     """
-    from depseg.bank.bank import Bank
+    from depseg.bank.summary import read_summary
     from depseg.io.files import natural_key
 
-    opened = Bank.load(file)
-    print(opened)
+    summary = read_summary(file)
+    print(summary)
     if frames:
-        for frame in sorted(opened.frames.values(), key=lambda frame: natural_key(frame.name)):
+        for frame in sorted(summary.frames, key=lambda frame: natural_key(frame.name)):
             print(frame.id, frame.video, frame.name, sep="\t")
 
 # %% ../../../nbs/apps/commands/bank.ipynb #4d1295ba
