@@ -246,7 +246,7 @@ class Confirming(Browsing):
             act = workspace.reverse(kind)
             if act.frame in workspace.entries:
                 self.open(act.frame)
-            self.notice = f"{kind.capitalize()}ne: {act.title}"
+            self.notice = f"Undone: {act.title}" if kind == "undo" else f"Redone: {act.title}"
 
 # %% ../../../nbs/widgets/annotator/editor.ipynb #76045cb3
 class Naming(OpenFolder):

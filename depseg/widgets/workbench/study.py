@@ -171,7 +171,7 @@ class Segmenting(OpenStudy):
         self.work.save()
         if found.problems:
             raise DepsegError(abbreviate(found.problems))
-        return f"Segmented {found.segmented + found.kept:,} frames with {len(bank)} labelled ones"
+        return f"Segmented {found.segmented + found.kept:,} frames with a bank of {len(bank)}"
 
     def _begin_run(self) -> None:
         self._wants_run = False
