@@ -80,7 +80,7 @@ def made_by(run: Predictions) -> dict[str, object]:
 def score_types() -> list[dict[str, object]]:
     protocol, folder = json.loads((DATA / "protocols.json").read_text())["shots"], WORK / "shots-out"
     dataset = open_dataset(DATA / protocol["dataset"])
-    samples = {Path(sample.source).relative_to(DATA).as_posix(): sample for sample in dataset}
+    samples = {Path(str(sample.source)).relative_to(DATA).as_posix(): sample for sample in dataset}
     if not folder.exists():
         for image, _ in protocol["test"]:
             (WORK / "shots-test" / image).parent.mkdir(parents=True, exist_ok=True)
@@ -92,6 +92,7 @@ def score_types() -> list[dict[str, object]]:
         track_instruments(folder, TYPES.values(), fps=fps)
         run, counts = Predictions(folder), np.zeros((256, 256), int)  # true by predicted
         tracks = Tracks.of(run)
+        assert tracks is not None
         for record in run:
             labels = run.labels(record)
             for sighting, mask in tracks.objects(record.name, labels) if row != "as segmented" else []:

@@ -103,7 +103,7 @@ class Pairing:
         return bool(self.images) and self.images.keys() == self.masks.keys()
 
 # %% ../../nbs/io/layouts.ipynb #8e53cc5d
-_ANYWHERE = ("*",)
+_ANYWHERE: tuple[str, ...] = ("*",)
 Index = Mapping[Key, list[_Picture]]
 
 

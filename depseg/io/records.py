@@ -59,10 +59,8 @@ class Stretch:
 def hidden_stretches(records: Iterable[Record]) -> Iterator[Stretch]:
     for (_, hidden), alike in groupby(records, lambda record: (record.source, record.hidden)):
         if hidden:
-            first = last = next(alike)
-            for last in alike:  # noqa: B007
-                pass
-            yield Stretch(first, last)
+            members = list(alike)
+            yield Stretch(members[0], members[-1])
 
 # %% ../../nbs/io/records.ipynb #1dc2f761
 def _ids_of_colours(colours: np.ndarray) -> np.ndarray:

@@ -80,11 +80,11 @@ def _is_as_recorded(path: Path, areas: Sequence[float], classes: ClassSet) -> bo
     return b"IDAT\x78\x01" in path.read_bytes()
 
 # %% ../../nbs/io/run_format_1.ipynb #0a874b91
-def _table_is_as_recorded(path: Path, rows: Mapping[tuple[str, str], list[str]], classes: ClassSet) -> bool:
+def _table_is_as_recorded(path: Path, rows: Mapping[tuple[str, ...], list[str]], classes: ClassSet) -> bool:
     header = ["source", "frame", "time", "confidence", "flags", *map(csv_text, classes.names.values())]
     with path.open(newline="", encoding="utf-8", errors="replace") as file:
         table = csv.reader(file)
-        return next(table, None) == header and all(row[5:] == rows.get((*row, "", "")[:2]) for row in table)
+        return next(table, None) == header and all(row[5:] == rows.get(tuple(row[:2])) for row in table)
 
 # %% ../../nbs/io/run_format_1.ipynb #bd5bb96b
 class Migration:
@@ -92,7 +92,7 @@ class Migration:
 
     def __init__(self, folder: RunFolder, manifest: Manifest) -> None:
         self.folder, self.manifest, self.old = folder, manifest, OldPieces(folder, manifest)
-        self.areas: dict[tuple[str, str], list[str]] = {}
+        self.areas: dict[tuple[str, ...], list[str]] = {}  # as the table has them, by source and frame
         own = [folder.record_file(name) for names in self.old.names.values() for name in names]
         own += [folder.manifest_file, *folder.path.glob("areas.csv")]
         self.last_written = max(path.stat().st_mtime for path in own)

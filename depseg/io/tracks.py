@@ -104,7 +104,7 @@ class Tracks:
 
     def rows(self, query: str, *values: Any) -> Iterator[sqlite3.Row]:
         try:
-            with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as database:
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro&immutable=1", uri=True)) as database:
                 database.row_factory = sqlite3.Row
                 yield from database.execute(query, values)
         except sqlite3.DatabaseError as error:

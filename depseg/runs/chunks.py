@@ -9,7 +9,6 @@ __all__ = ['Task', 'ChunkWriter', 'segment_task']
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from itertools import tee
-from pathlib import Path
 from typing import Any
 
 import cv2

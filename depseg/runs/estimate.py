@@ -42,7 +42,8 @@ def seconds_needed(tasks: Sequence[Task], executor: Executor) -> float:
     for is_video in (False, True):
         alike = [task for task in tasks if task.chunks[0].job.source.is_video == is_video]
         if frames := sum(map(len, alike)):
-            places = (np.arange(count := min(8, 1 + len(alike) // 8)) + 0.5) / count
+            count = min(8, 1 + len(alike) // 8)
+            places = (np.arange(count) + 0.5) / count
             trials = [executor.call(_trial, alike[int(place * (len(alike) - 1))], 1.5) for place in places]
             total += frames * float(np.mean([seconds / done for seconds, done in trials]))
     return total / min(executor.size, max(1, len(tasks)))

@@ -64,9 +64,9 @@ def recognise(run: RunRecords, sources: Sequence[Source]) -> dict[Source, Input]
     names = {source: by_place[file] for file, source in files.items() if file in by_place}
     beside, lost = _moved_inputs(run, set(names.values()))
     for file, source in files.items():
-        if source not in names and (name := beside.get(file)):  # noqa: SIM102
-            if not Path(held[name].path).exists() or held[name].is_at(source.path):
-                names[source] = name
+        name = None if source in names else beside.get(file)
+        if name and (not Path(held[name].path).exists() or held[name].is_at(source.path)):
+            names[source] = name
 
     def read(source: Source) -> Input:
         return _read_entry(source, held.get(names.get(source, "")), run.folder)

@@ -6,7 +6,7 @@
 __all__ = ['Job', 'Chunk', 'Plan', 'plan_input']
 
 # %% ../../nbs/runs/plan.ipynb #3d6b9621
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -130,8 +130,11 @@ class Plan:
 def plan_input(run: RunRecords, source: Source, entry: Input, setup: Setup) -> Plan:
     """Look at what the run has of an input. It changes nothing."""
     video = Video(source.path) if source.is_video else None
-    numbers = [None] if video is None else Selection(*setup.settings[FRAMES]).chunks(video)
-    origin = 0.0 if video is None else float(video.times[numbers[0][0]])  # type: ignore[index]
+    numbers: Sequence[np.ndarray | None] = [None]
+    origin = 0.0
+    if video is not None:
+        numbers = chunks = Selection(*setup.settings[FRAMES]).chunks(video)
+        origin = float(video.times[chunks[0][0]])
     edits = run.edits(source.name) if source.name in run.sources else {}
     job = Job(source, entry, setup, video, origin, is_outdated(run, source, entry, setup), edits)
     complete = all(_complete_piece(run, Chunk(job, index, each)) for index, each in enumerate(numbers))

@@ -7,7 +7,7 @@ __all__ = ['Report', 'Publisher']
 
 # %% ../../nbs/runs/publishing.ipynb #697fc355
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -15,7 +15,7 @@ from ..core import DepsegError
 from ..io.files import abbreviate, write_json
 from ..io.manifest import Manifest
 from ..io.predictions import Predictions
-from ..io.records import hidden_stretches
+from ..io.records import Record, hidden_stretches
 from ..io.run_folder import piece_name
 from .drawing import redraw, stage_drawings
 from .plan import Chunk, Plan
@@ -45,6 +45,15 @@ class Report:
         return "\n".join([line, *self.notes])
 
 # %% ../../nbs/runs/publishing.ipynb #261e3814
+def _unreadable(run: Predictions, records: Sequence[Record]) -> Iterator[str]:
+    """What is wrong with each of these frames' masks that cannot be read."""
+    for record in records:
+        try:
+            run.labels(record)
+        except DepsegError as error:
+            yield str(error)
+
+
 def _notes_on_files(run: Predictions, plans: Sequence[Plan], problems: list[str]) -> list[str]:
     """The user's files that stand in the place of these inputs' own."""
     edited, changed = [], []

@@ -152,7 +152,7 @@ def segment_run(
         check_disk(bytes_needed(tasks), folder.path)
         if log and sum(map(len, tasks)) >= WORTH_AN_ESTIMATE:
             log(estimate(tasks, executor))
-        run.manifest.bank = bank_file and Place.of(bank_file.absolute(), folder.path)
+        run.manifest.bank = Place.of(bank_file.absolute(), folder.path) if bank_file else None
         return _carry_out(run, plans, problems, tasks, executor, progress)
 
 # %% ../../nbs/runs/segmenting.ipynb #85fb08ee

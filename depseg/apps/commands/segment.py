@@ -113,4 +113,5 @@ def hidden(
         for text in texts or ():
             for note in overrule(run, *_stretch_of(text), hidden=hides):
                 print(note)
-    print(*list(hidden_stretches(Predictions(run))) or ["Nothing is hidden"], sep="\n")
+    stretches = "\n".join(map(str, hidden_stretches(Predictions(run))))
+    print(stretches or "Nothing is hidden")
