@@ -56,21 +56,15 @@ def _unreadable(run: Predictions, records: Sequence[Record]) -> Iterator[str]:
 
 def _notes_on_files(run: Predictions, plans: Sequence[Plan], problems: list[str]) -> list[str]:
     """The user's files that stand in the place of these inputs' own."""
-    edited, changed = [], []
+    edited, changed = list[str](), list[str]()
     for name in (plan.job.source.name for plan in plans):
-        edits = run.edits(name)
-        edited += edits
-        for record in (
-            (record for record in run.of(name) if record.name in edits and not record.edited) if edits else ()
-        ):
-            try:
-                run.labels(record)
-            except DepsegError as error:
-                problems.append(str(error))
-        whole = run.files.piece(piece_name(name))
-        changed += [
-            file for file, entry in (whole.files if whole else {}).items() if run.files.is_changed(file, entry, True)
-        ]
+        if edits := run.edits(name):
+            edited += edits
+            problems += _unreadable(run, [record for record in run.of(name) if record.name in edits])
+        if whole := run.files.piece(piece_name(name)):
+            changed += [
+                file for file, entry in whole.files.items() if run.files.is_changed(file, entry, trust_times=True)
+            ]
     notes = (
         [f"Kept {len(edited)} masks that were edited by hand, and used them: {abbreviate(edited)}"] if edited else []
     )

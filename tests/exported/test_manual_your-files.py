@@ -94,6 +94,13 @@ def test_an_edited_mask_is_kept_said_so_and_used(tiny_bank, other_bank, tmp_path
     assert contents(out, "masks/**/*") == original
 
 
+def test_an_edit_that_cannot_be_read_is_kept_and_named(tiny_bank, tmp_path):
+    segment_files(video := clip(tmp_path / "op.mp4"), tmp_path / "run", tiny_bank)
+    Image.new("L", (32, 18)).save(mask := tmp_path / "run/masks/op/000003.png")
+    [problem] = segment_files(video, tmp_path / "run", tiny_bank).problems
+    assert ("000003.png is 32x18" in problem, Image.open(mask).size) == (True, (32, 18))
+
+
 def test_an_edited_table_and_overlay_stay(tiny_bank, other_bank, tmp_path):
     segment_files(video := clip(tmp_path / "op.mp4"), out := tmp_path / "run", tiny_bank)
     (out / "areas.csv").write_text("my sums")
