@@ -279,7 +279,7 @@ class Predictions(RunRecords):
                 yield table
                 table.publish(basis)
             finally:
-                run.files.discard_parts([])
+                run.files.tidy()
 
     def added_pieces(self) -> dict[str, Piece]:
         """The pieces that `writing` added, by name."""

@@ -273,14 +273,24 @@ class RunFolder(RunContents):
             self.record_file(name).unlink(missing_ok=True)
 
     def discard_parts(self, sources: Iterable[str]) -> None:
-        """Delete the unfinished work of these inputs, and whatever a killed writer left half written."""
+        """Delete the unfinished work of these inputs. Other inputs may be being written meanwhile."""
         prefixes = {digest(source) for source in sources} | {"table"}
-        for path in list(self._parts.iterdir()) if self._parts.is_dir() else ():
+        for path in self._unfinished():
             piece = re.fullmatch(r"(\w+)-\w+(\.\w+)*", path.name)
-            if (piece and piece[1] in prefixes) or re.fullmatch(r"\.[0-9a-f]{12}\.part\.\w+", path.name):
+            if piece and piece[1] in prefixes:
                 if path.is_dir():
                     shutil.rmtree(path)
                 else:
                     path.unlink()
+
+    def tidy(self, sources: Iterable[str] = ()) -> None:
+        """Once nothing is being written: discard these inputs' parts, and whatever a killed writer left half written."""
+        self.discard_parts(sources)
+        for path in self._unfinished():
+            if re.fullmatch(r"\.[0-9a-f]{12}\.part\.\w+", path.name):
+                path.unlink()
         with suppress(OSError):
             self._parts.rmdir()
+
+    def _unfinished(self) -> list[Path]:
+        return list(self._parts.iterdir()) if self._parts.is_dir() else []

@@ -106,7 +106,7 @@ class Migration:
         self.manifest.format = RUN_VERSION
         write_json(self.folder.manifest_file, self.manifest.to_json())
         self.folder.discard_records(self.old.names["images"])
-        self.folder.discard_parts(self.manifest.sources)
+        self.folder.tidy(self.manifest.sources)
 
     def _adopt_input(self, source: str, entry: Input) -> None:
         recorded, is_video = set(), Source(source, Path(entry.path)).is_video

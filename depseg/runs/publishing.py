@@ -65,9 +65,9 @@ def _notes_on_files(run: Predictions, plans: Sequence[Plan], problems: list[str]
             changed += [
                 file for file, entry in whole.files.items() if run.files.is_changed(file, entry, trust_times=True)
             ]
-    notes = (
-        [f"Kept {len(edited)} masks that were edited by hand, and used them: {abbreviate(edited)}"] if edited else []
-    )
+    notes = []
+    if edited:
+        notes.append(f"Kept {len(edited)} masks that were edited by hand, and used them: {abbreviate(edited)}")
     if changed:
         notes.append(
             f"Kept files that are not as depseg left them (delete one to have it drawn again): {abbreviate(changed)}"
@@ -163,7 +163,7 @@ class Publisher:
         plans = list(self.plans.values())
         run = _save(self.run, _without_unused_setups(self.run))
         notes = write_tables(run, areas=any("areas" in plan.job.entry.write for plan in plans))
-        run.files.discard_parts(self.plans)
+        run.files.tidy(self.plans)
         notes += _notes_on_files(run, plans, self.problems) + _notes_on_run(run)
         flags = Counter(flag for record in run for flag in record.flags)
         return Report(self.segmented, kept, self.problems, flags, notes, self.encoded)

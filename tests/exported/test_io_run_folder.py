@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from depseg.io.run_folder import RunFolder
+from depseg.io.files import atomic
+from depseg.io.run_folder import RunFolder, piece_name
 
 
 def publish_text(folder, basis, files):
@@ -30,6 +31,16 @@ def test_files_of_an_old_basis_go_unless_they_were_changed(tmp_path):
     publish_text(folder, "second", ["a.txt", "e.txt"])
     assert texts(folder) == {"a.txt": "second", "b.txt": "FIRST", "e.txt": "mine"}
     assert folder.free_name("e.txt", folder.piece("table-example")) == "e.new.txt"
+
+
+def test_discarding_one_inputs_parts_spares_a_file_that_is_being_written(tmp_path):
+    folder = RunFolder(tmp_path)
+    first, second = (folder.part_file(piece_name(source, 0), "basis", "a.mp4") for source in "ab")
+    with atomic(second) as scratch:
+        for path in (first, scratch):
+            path.touch()
+        folder.discard_parts(["a"])
+    assert (first.exists(), second.exists()) == (False, True)
 
 
 @pytest.mark.parametrize("moves", range(5))
