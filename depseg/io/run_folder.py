@@ -284,7 +284,7 @@ class RunFolder(RunContents):
                     path.unlink()
 
     def tidy(self, sources: Iterable[str] = ()) -> None:
-        """Once nothing is being written: discard these inputs' parts, and whatever a killed writer left half written."""
+        """Once nothing is being written: discard these inputs' parts, and what a killed writer left behind."""
         self.discard_parts(sources)
         for path in self._unfinished():
             if re.fullmatch(r"\.[0-9a-f]{12}\.part\.\w+", path.name):
