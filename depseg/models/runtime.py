@@ -87,11 +87,12 @@ class Runtime:
         np.stack(images, out=host.numpy())
         return host.to(self.device, non_blocking=self.device.type == "cuda").permute(0, 3, 1, 2)
 
-# %% ../../nbs/models/runtime.ipynb #39abaf2a
+# %% ../../nbs/models/runtime.ipynb #ff2e9138
 def within(size: Sequence[int], pixels: float) -> Size:
     """`size`, shrunk if need be to about `pixels` pixels of the same shape."""
-    scale = min(1, (pixels / (size[0] * size[1])) ** 0.5)
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+    scale = (pixels / (size[0] * size[1])) ** 0.5
+    height, width = (min(side, max(1, round(side * scale))) for side in size[:2])  # ONNX keeps no min of floats
+    return height, width
 
 # %% ../../nbs/models/runtime.ipynb #b2884654
 def resize(frames: Tensor, size: Size) -> Tensor:

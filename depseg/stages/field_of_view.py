@@ -81,7 +81,7 @@ def crop_to_view(frames: Tensor, size: Size) -> tuple[Tensor, View]:
 # %% ../../nbs/stages/field_of_view.ipynb #63c67a44
 def black_border(frames: Tensor, view: Tensor, size: Size) -> Tensor:
     """(B, 1, *size) true where the frames are both dark and outside `view`, a `View`'s mask."""
-    outside = functional.interpolate(view, size, mode="bilinear") < 1
+    outside = functional.interpolate(view, size, mode="bilinear") < 0.999  # interpolated ones may fall just short of 1
     return outside & (resize(frames, size).amax(1, keepdim=True) < 0.12)
 
 # %% ../../nbs/stages/field_of_view.ipynb #36b400ff
