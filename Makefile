@@ -11,7 +11,7 @@ export PATH := $(BIN):$(PATH)
 	touch $@
 
 .venv/full: .venv/base
-	$(BIN)/pip install -q -e '.[fit,lab,cluster,experiments,dev]' 'setuptools>=77' wheel
+	$(BIN)/pip install -q -e '.[fit,onnx,lab,cluster,experiments,dev]' 'setuptools>=77' wheel
 	SAM2_BUILD_CUDA=0 $(BIN)/pip install -q --no-build-isolation sam2
 	touch $@
 
@@ -19,6 +19,11 @@ export PATH := $(BIN):$(PATH)
 .venv/datumaro/bin/datum: | .venv/base
 	$(PYTHON) -m venv .venv/datumaro
 	.venv/datumaro/bin/pip install -q datumaro==1.13.12
+
+# Only the readers of nnU-Net and Ultralytics are run, which need few of their libraries
+.venv/trainers: | .venv/base
+	$(BIN)/pip install -q --no-deps --target $@ nnunetv2==2.8.1 ultralytics==8.4.190 \
+		acvl-utils batchgenerators blosc2 ndindex nibabel numexpr py-cpuinfo SimpleITK
 
 demo: .venv/base
 	$(BIN)/depseg demo
@@ -31,8 +36,9 @@ lint: .venv/full
 	$(BIN)/mypy
 	npx --yes @biomejs/biome@2.6.12 ci
 
-test: lint .venv/datumaro/bin/datum
-	OMP_NUM_THREADS=1 DATUMARO_PYTHON=$(CURDIR)/.venv/datumaro/bin/python $(BIN)/pytest -q -n 2 --dist loadfile
+test: lint .venv/datumaro/bin/datum .venv/trainers
+	OMP_NUM_THREADS=1 DATUMARO_PYTHON=$(CURDIR)/.venv/datumaro/bin/python TRAINERS_PATH=$(CURDIR)/.venv/trainers \
+		$(BIN)/pytest -q -n 2 --dist loadfile
 	OMP_NUM_THREADS=1 $(BIN)/nbdev-test --n-workers 2
 
 export: .venv/full

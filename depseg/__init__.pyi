@@ -23,6 +23,7 @@ from .methods.check import check_bank as check_bank
 from .methods.curve import learning_curve as learning_curve
 from .methods.fitted.fitting import fit as fit
 from .methods.fitted.fitting import load_model as load_model
+from .methods.onnx import export_onnx as export_onnx
 from .methods.loading import load_segmenter as load_segmenter
 from .methods.segmenter import Segmenter as Segmenter
 from .methods.suggest import suggest as suggest

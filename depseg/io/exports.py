@@ -19,11 +19,12 @@ from tqdm import tqdm
 
 from ..core import DepsegError
 from .archives import stays_inside
-from .dataset import Dataset, Sample
+from .dataset import Dataset, Sample, video_of
 from .files import abbreviate, check_free
 from .formats.coco import COCO_FILE
 from .formats.reading import left_out
 from .formats.registry import FORMATS
+from .formats.trainers import TRAINERS, trainer_notes
 from .formats.writing import Region, Writing
 from .outputs import Files, file_bytes, new_output, write_files
 from .predictions import Predictions, Record
@@ -48,12 +49,13 @@ WRITERS = {name: format.write for name, format in FORMATS.items() if format.writ
 
 def _writing(format: str, out: Path, images: bool, tolerance: float, min_area: float | None) -> Writing:
     is_one_file = out.suffix.lower() == ".json"
-    if format not in WRITERS or (is_one_file and format != "coco"):
-        raise DepsegError(
-            f"Cannot write {format!r} to {out}: the formats are {', '.join(WRITERS)}, and only coco is one file"
-        )
+    if format not in WRITERS | TRAINERS or (is_one_file and format != "coco"):
+        formats = ", ".join(WRITERS | TRAINERS)
+        raise DepsegError(f"Cannot write {format!r} to {out}: the formats are {formats}, and only coco is one file")
+    if format in TRAINERS and not images:
+        raise DepsegError(f"{format} trains on the frames, so they cannot be left out")
     if min_area is None:
-        min_area = FORMATS[format].min_area
+        min_area = FORMATS[format].min_area if format in WRITERS else 0
     if not (0 <= tolerance < math.inf and 0 <= min_area <= 100):
         raise DepsegError("An export needs a tolerance of 0 or more, and a least area from 0 to 100 percent")
     check_free(out)
@@ -64,7 +66,10 @@ def _write(dataset: Dataset, format: str, out: Path, writing: Writing) -> None:
     if not len(dataset):
         raise DepsegError(". ".join(["An export needs at least one frame", *dataset.notes]))
     dataset = dataset.subset(replace(sample, name=_portable(sample.name)) for sample in dataset)
-    files = _checked(chain(WRITERS[format](dataset, writing), [("classes.json", dataset.classes.to_json())]))
+    if format in TRAINERS:
+        files = _checked(TRAINERS[format](dataset, writing))
+    else:
+        files = _checked(chain(WRITERS[format](dataset, writing), [("classes.json", dataset.classes.to_json())]))
     with new_output(out) as unfinished:
         if out.suffix.lower() == ".json":
             unfinished.write_bytes(file_bytes(dict(files)[COCO_FILE]))
@@ -138,6 +143,13 @@ def _dataset(run: Predictions, records: Sequence[Record], images: bool) -> Datas
     note = f"Inputs that were moved, changed or deleted are left out: {abbreviate(gone)} (--no-images needs none)"
     return Dataset(run.classes, samples, notes=(note,) if gone else ())
 
+# %% ../../nbs/io/exports.ipynb #762409cb
+def _by_video(dataset: Dataset) -> Dataset:
+    return dataset.subset(
+        replace(sample, video=video_of(sample.name)) if isinstance(sample.source, Path) else sample
+        for sample in dataset
+    )
+
 # %% ../../nbs/io/exports.ipynb #a7920504
 def _with_instruments(writing: Writing, run: Predictions) -> Writing:
     tracks = Tracks.of(run)
@@ -184,10 +196,13 @@ def export_run(
     writing = _writing(format, Path(out), images, tolerance, min_area)
     run = run if isinstance(run, Predictions) else Predictions(run)
     records, notes = _chosen(run, sources, fps, min_confidence, out_of_body)
-    if tracks and FORMATS[format].objects:
+    if tracks and format in WRITERS and FORMATS[format].objects:
         writing = _with_instruments(writing, run)
     if writing.instruments:
         notes.append("Each tracked instrument is one object (--no-tracks keeps its parts' classes instead)")
     dataset = _dataset(run, records, writing.images).with_notes(*notes)
+    if format in TRAINERS and len(dataset):
+        dataset = _by_video(dataset)
+        dataset = dataset.with_notes(*trainer_notes(dataset, format, Path(out).name))
     _write(dataset, format, Path(out), writing)
     return Export(Path(out), len(dataset), writing.images, dataset.notes)

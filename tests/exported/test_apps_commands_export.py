@@ -5,11 +5,13 @@ import shutil
 
 import av
 import numpy as np
+import onnxruntime
 import pytest
 from PIL import Image
 
-from depseg import DepsegError, open_dataset
+from depseg import fit, open_dataset, overrule
 from depseg.apps.batch import segment_files
+from depseg.core import DepsegError
 from depseg.io.exports import export_dataset, export_run
 from depseg.io.masks import write_mask
 from depseg.io.phantom import phantom
@@ -108,3 +110,39 @@ def test_each_tracked_instrument_is_one_object(tiny_bank_file, tmp_path):
         assert sorted(each.get("track_id", 0) for each in found) == objects
     lines = (export_run(tmp_path / "run", "yolo", tmp_path / "yolo").path / "labels/train/op/000002.txt").read_text()
     assert [line.split()[0] for line in lines.splitlines()].count("5") == 2
+
+
+def test_a_trainer_gets_whole_videos_and_no_hidden_frame(depseg_command, video_run, tmp_path):
+    run = shutil.copytree(video_run.folder, tmp_path / "run")
+    overrule(run, "op0", 0, 0.6, hidden=True)
+    said = depseg_command("export", run, "--format", "nnunet", "--out", tmp_path / "a")
+    assert "folds 0 to 1 only" in said
+    assert [split["val"] for split in json.loads((tmp_path / "a/splits_final.json").read_text())] == [
+        [f"op1_{number:06}" for number in range(8)],
+        [f"op0_{number:06}" for number in range(3, 8)],
+    ]
+    assert len(list((tmp_path / "a/imagesTr").iterdir())) == 13
+    said = depseg_command("export", run, "--format", "ultralytics", "--source", "op1", "--out", tmp_path / "b")
+    assert "will flatter" in said
+    with pytest.raises(SystemExit, match="cannot be left out"):
+        depseg_command("export", run, "--format", "ultralytics", "--no-images", "--out", tmp_path / "c")
+
+
+def test_the_stills_of_one_video_stay_on_one_side(tiny_bank_file, phantom_folder, tmp_path):
+    segment_files([phantom_folder / "images"], tmp_path / "run", tiny_bank_file)
+    out = export_run(tmp_path / "run", "ultralytics", tmp_path / "out").path
+    assert [path.parent.name for path in out.glob("masks/val/**/*.png")] == ["video0", "video0"]
+
+
+def test_a_model_becomes_onnx_of_a_fixed_size(depseg_command, tiny_encoder, phantom_folder, tmp_path):
+    fit(phantom_folder, "linear", model=tmp_path / "m", encoder=tiny_encoder, size=(64, 64), steps=1)
+    out = ["--out", tmp_path / "m.onnx"]
+    depseg_command("export", "--model", tmp_path / "m", "--format", "onnx", "--size", "96x54", *out)
+    assert onnxruntime.InferenceSession(tmp_path / "m.onnx").get_inputs()[0].shape == [54, 96, 3]
+    for arguments, cause in [
+        ([tmp_path, "--format", "onnx"], "of no run"),
+        (["--model", tmp_path / "m", "--format", "coco"], "are for --format onnx"),
+        (["--format", "coco"], "Give the folder"),
+    ]:
+        with pytest.raises(SystemExit, match=cause):
+            depseg_command("export", *arguments, *out)
