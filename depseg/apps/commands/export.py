@@ -54,6 +54,8 @@ def export(
     if predictions is None:
         from depseg.methods.onnx import export_onnx
 
+        if bank and not size:
+            print("For frames of any size this takes a few minutes. With --size it is much quicker", flush=True)
         export_onnx(files[0], out, size_of(size) if size else None, encoder)
         print(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB): `frame` goes in, `labels` and `confidence` come out")
         return
