@@ -276,7 +276,7 @@ def fit(
             fitted = kind(_given_coarse(coarse, bank, runtime, options.get("encoder")), settings.sam, grid, bank)
         else:
             labelled = bool(kind.needs_labels or groups or rename)
-            reading = {"classes": classes, "unlabelled": unlabelled, "images": images, "format": format}
+            reading: dict[str, Any] = {"classes": classes, "unlabelled": unlabelled, "images": images, "format": format}
             opener = partial(open_frames, labelled=labelled, min_confidence=min_confidence, **reading)
             frames = people_first(_gathered(dataset, opener, rename, groups), settings.shots, settings.seed)
             if model and not checkpoint:

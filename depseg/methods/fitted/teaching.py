@@ -79,7 +79,7 @@ def combined(datasets: Sequence[Dataset], rename: Mapping[str, str] | None = Non
         for sample in dataset if same_ids else dataset.relabelled(classes, dataset.classes.lookup(classes)):
             name = f"{sample.name} ({number})" if sample.name in samples else sample.name
             kind = PredictedSample if dataset.format == PREDICTED else type(sample)
-            samples[name] = kind(**vars(sample) | {"name": name})
+            samples[name] = replace(kind(**vars(sample)), name=name)
     formats = " and ".join(dict.fromkeys(dataset.format for dataset in datasets))
     notes = tuple(note for dataset in datasets for note in dataset.notes)
     return Dataset(classes, list(samples.values()), formats, notes)
