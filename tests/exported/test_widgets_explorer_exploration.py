@@ -13,6 +13,7 @@ from depseg.methods.paper import PaperSettings
 from depseg.methods.segmenter import Segmenter
 from depseg.models.encoder import Encoder
 from depseg.models.sam import Sam
+from depseg.runs.hiding import overrule
 from depseg.stages.prompts import PromptSettings
 from depseg.stages.templates import MatchSettings
 from depseg.widgets.explorer.exploration import Exploration
@@ -57,12 +58,14 @@ def test_the_last_step_is_the_class_that_is_painted_and_an_old_answer_is_never_g
 
 
 def test_a_class_that_the_bank_lacks_counts_as_it_does_in_evaluate(tmp_path, tiny_bank, phantom_folder):
-    bank, dataset = tiny_bank.copy().rename({"gallbladder": "ignore"}), open_dataset(phantom_folder)
+    dataset = open_dataset(phantom_folder)
+    bank = tiny_bank.copy().rename({"gallbladder": "ignore"}).remove(dataset[0].name)
     dataset = dataset.subset([dataset[0]])
     state = Exploration(bank, dataset)
     state.step()
     bank.save(tmp_path / "lacking.bank")
     segment_files([dataset[0].source], tmp_path / "run", tmp_path / "lacking.bank", write=["masks"])
+    overrule(tmp_path / "run", dataset[0].source.stem, hidden=False)  # an untrained encoder hides too much
     assert state.stages.look("dense").note == f"mIoU {evaluate(tmp_path / 'run', dataset).scores.miou:.1f}"
     assert state.classes.id_of("gallbladder") in state.stages.look("truth").labels
 

@@ -223,6 +223,11 @@ class Annotation(Choosing, Predicting):
             yield from self.bank_tasks()
             yield from self.frame_tasks()
 
+    def solving_tasks(self) -> Iterator[Task]:
+        bank = self.learner.bank
+        if self.can_predict and bank.contents.solution is None:
+            yield "Improving the prediction", partial(bank.make_copies, 1) if bank.contents.uncopied else bank.solve
+
     def frame_tasks(self) -> Iterator[Task]:
         with self.editing_lock:
             name, upcoming = self.workspace.current, self.upcoming()
@@ -238,7 +243,6 @@ class Annotation(Choosing, Predicting):
             yield "Encoding the next frame", partial(bank.tokenizer(), [following.frame])
         if self.can_predict and bank.contents.uncopied:
             yield "Improving the prediction", partial(bank.make_copies, frames=1)
-        if self.can_predict and bank.contents.solution is None:
-            yield "Improving the prediction", bank.solve
+        yield from self.solving_tasks()
         if following and not following.frame.embeddings and draft.frame.embeddings:
             yield "Getting the next frame ready", partial(self.outliner.embed, following)
