@@ -161,6 +161,6 @@ class Canvas(AnyWidget):
     timeline = traitlets.Dict().tag(sync=True)
     playhead = traitlets.Float().tag(sync=True)
     progress = traitlets.Dict().tag(sync=True)
-    status = traitlets.Dict().tag(sync=True)  # title, badge, state, hint, notice, busy, error
+    status = traitlets.Dict().tag(sync=True)  # title, badge, state, hint, notice, busy, working, error
     hidden = traitlets.List[int]().tag(sync=True)  # class ids
     opacity = traitlets.Float(0.4, min=0, max=1).tag(sync=True)

@@ -59,6 +59,7 @@ class Presenter(Generic[Kind]):
         self.widget: Any = self.canvas
         self._sending = threading.RLock()
         self._answered: dict[str, int] = {}
+        self._asked, self._settled = 0, 0  # how often tasks were called for, and at which count none was left
         self._error = ""
         self._picture: tuple[str, np.ndarray] | None = None
         state.changed = lambda: self._guarded(self.refresh)
@@ -79,6 +80,7 @@ class Presenter(Generic[Kind]):
         """Send the browser whatever has changed."""
         with self._sending, self.canvas.hold_sync():
             answered = self._answered  # read first: the scene may be newer than it, but never older
+            working = self._asked != self._settled
             scene = self.scene()
             traits, shown = traits_of(scene), scene.shown
             if shown is None:
@@ -87,7 +89,8 @@ class Presenter(Generic[Kind]):
                 self._picture = shown.frame, shown.image
                 traits["picture"] = {"jpeg": jpeg(shown.image), "frame": shown.frame}
             error = self._error or next(iter(self.state.failures.values()), "")
-            traits["status"] |= {"busy": self.state.busy, "notice": self.state.notice, "error": error}
+            traits["status"] |= {"busy": self.state.busy, "working": working}
+            traits["status"] |= {"notice": self.state.notice, "error": error}
             for name, value in {**traits, "answered": answered}.items():
                 setattr(self.canvas, name, value)
 
@@ -117,6 +120,7 @@ class View(Presenter[Kind]):
             self._guarded(self.state.catch_up)
             if message["name"] != "wake":
                 self._guarded(lambda: self.command(message["name"], {**message, "buffers": buffers}))
+            self._work()  # first, so that no scene calls the command done and the widget idle too soon
             self._answered = {**self._answered, message["client"]: message["number"]}
 
         self.do(carry_out)
@@ -126,18 +130,24 @@ class View(Presenter[Kind]):
 
         def carry_out() -> None:
             self._guarded(change)
-            self._guarded(self.refresh)
             self._work()
+            self._guarded(self.refresh)
 
         if not self._closed:
             self._commands.submit(carry_out)
 
     def _work(self) -> None:
         def step() -> None:
-            self._step_due = False
-            if not self._closed and self._guarded(self.state.step):
+            self._step_due, asked = False, self._asked
+            if self._closed:
+                return
+            if self._guarded(self.state.step):
                 self._work()
+            else:
+                self._settled = asked
+                self._guarded(self.refresh)
 
+        self._asked += 1
         if not self._step_due:
             self._step_due = True
             with suppress(RuntimeError):  # the view is closed, or Python is ending

@@ -83,6 +83,18 @@ def test_a_cancelled_run_is_not_called_finished_and_goes_on_when_asked(study):
     assert (study.run_is_current, len(study.review.snapshot.records)) == (True, 6)
 
 
+def test_running_the_cell_again_stops_the_older_run_and_the_newer_finishes_it(study, tmp_path):
+    study.segment()
+    while not study.running:
+        study.step()
+    again = Study(work=tmp_path, sam=study.outliner.name)
+    study.settle()
+    assert (study.job.cancelled, study.failures) == (True, {})
+    again.segment()
+    again.settle()
+    assert again.run_is_current
+
+
 def test_a_frame_that_was_opened_and_left_alone_leaves_no_trace(study):
     study.segment()
     study.settle()

@@ -35,14 +35,14 @@ export class Status {
 
   show() {
     const { link, stage, root, editable } = this.app;
-    const { title, busy } = this.app.get("status");
+    const { title, busy, working } = this.app.get("status");
     const { badge, state } = this.badge;
     const chip = badge ? [element("span.badge", { "data-state": state }, badge)] : [];
     this.heading.replaceChildren(element("strong", { title }, title), ...chip);
     const waiting = link.gone ? "" : busy || (link.late && "Waiting for the kernel");
     this.line.replaceChildren(this.message, ...(waiting ? [element("span.busy", {}, waiting)] : []));
     stage.node.dataset.waiting = waiting || this.app.get("progress").text || "";
-    root.ariaBusy = !link.gone && Boolean(busy || link.pending.length || stage.loading);
+    root.ariaBusy = !link.gone && Boolean(working || link.pending.length || stage.loading);
 
     const changes = link.lost > 1 ? `${link.lost} changes were` : "change was";
     const loss = editable && link.lost ? `Your last ${changes} not saved. ` : "";
