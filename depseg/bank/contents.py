@@ -215,7 +215,7 @@ class Contents:
 
 # %% ../../nbs/bank/contents.ipynb #5ef925ad
 def _mask_and_copy_arrays(frames: Sequence[BankFrame]) -> dict[str, np.ndarray]:
-    arrays = {
+    arrays: dict[str, np.ndarray] = {
         "masks.bytes": np.frombuffer(b"".join(frame.mask for frame in frames), np.uint8),
         "masks.lengths": np.array([len(frame.mask) for frame in frames], np.int64),
     }

@@ -22,7 +22,7 @@ from ..bank.bank import Bank
 from ..bank.contents import unpacked
 from ..core import IGNORE, OUT_OF_BODY, UNFAMILIAR, ClassSet, DepsegError, Result
 from ..io.files import threaded_map
-from ..io.frames import FrameLike, frame_id
+from ..io.frames import FrameLike
 from .registry import find_method
 from ..models.runtime import Runtime
 from ..stages.carrying import Belief
