@@ -288,9 +288,8 @@ class Bank:
 
     def make_copies(self, frames: int | None = None) -> None:
         """Encode the altered copies that are due, or those of so many frames. Solving and saving do this."""
-        tokenizer = self.tokenizer()
         for frame in self.contents.uncopied[:frames]:
-            copied = _with_copies(frame, self.preset.copies_each(len(self)), tokenizer)
+            copied = _with_copies(frame, self.preset.copies_each(len(self)), self.tokenizer())
             if self.frames.get(frame.id) is frame:
                 self._contents = replace(self.contents, frames={**self.frames, frame.id: copied}, solution=None)
 
