@@ -115,7 +115,7 @@ def teach(protocol: Protocol, work: Path, encoder: str, backbone: str) -> dict[s
     if not cost.exists():
         segment_files([protocol.unlabelled], work / "run", bank, write=["masks", "confidence"])
         start, cpu_start = time.perf_counter(), time.process_time()
-        frames = [protocol.labelled, work / "run"]
+        frames: list[Dataset | Path] = [protocol.labelled, work / "run"]
         student = fit(frames, "student", model=model, overwrite=True, encoder=encoder, backbone=backbone, progress=True)
         figures = {"fit_seconds": time.perf_counter() - start, "fit_cpu_seconds": time.process_time() - cpu_start}
         figures |= {"train_frames": len(student.known_frames), "steps": len(student.history.losses)}  # type: ignore[arg-type]

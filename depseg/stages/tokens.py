@@ -8,7 +8,7 @@ __all__ = ['TokenSettings', 'token_grid', 'Tokens', 'tokenize', 'token_picture']
 # %% ../../nbs/stages/tokens.ipynb #44f35489
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -30,7 +30,7 @@ class TokenSettings:
 # %% ../../nbs/stages/tokens.ipynb #6948c2b3
 def token_grid(size: Sequence[int], count: int) -> Size:
     """The rows and columns of tokens for a frame of `size`."""
-    aspect = torch.sym_min(torch.sym_max(size[1] / size[0], 1 / 1.3), 1.3)  # these survive an ONNX export
+    aspect: Any = torch.sym_min(torch.sym_max(size[1] / size[0], 1 / 1.3), 1.3)  # these survive an ONNX export
     return round((count / aspect) ** 0.5), round((count * aspect) ** 0.5)
 
 # %% ../../nbs/stages/tokens.ipynb #d04fe019
