@@ -90,22 +90,29 @@ class Recipe:
     options: dict[str, Any] = field(default_factory=dict)
 
 
+class _Models:
+    """What a worker keeps for the length of a run."""
+
+    def __init__(self, recipe: Recipe, threads: int | None) -> None:
+        self.recipe, self.threads, self.lock = recipe, threads, threading.Lock()
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        if self.threads:  # the environment is read too early if the caller's script imports torch
+            torch.set_num_threads(self.threads)
+        return load_segmenter(self.recipe.file, **self.recipe.options)
+
+
 def _plugin(distributed: Any, recipe: Recipe, threads: int | None) -> Any:
-    class Models(distributed.WorkerPlugin):
+    class Plugin(distributed.WorkerPlugin):
         def setup(self, worker: Any) -> None:
-            self.lock = threading.Lock()
+            self.models = _Models(recipe, threads)
 
-        @cached_property
-        def segmenter(self) -> Segmenter:
-            if threads:  # the environment is read too early if the caller's script imports torch
-                torch.set_num_threads(threads)
-            return load_segmenter(recipe.file, **recipe.options)
-
-    return Models()
+    return Plugin()
 
 
 def _on_worker(plugin: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    models = require("distributed", "cluster").get_worker().plugins[plugin]
+    models = require("distributed", "cluster").get_worker().plugins[plugin].models
     with models.lock:
         return function(models.segmenter, *arguments)
 

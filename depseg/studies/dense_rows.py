@@ -6,7 +6,7 @@
 __all__ = ['dense_row', 'refined_row', 'NearestSettings', 'NearestPatches', 'nearest_row', 'scribbles', 'scribbled', 'step_rows']
 
 # %% ../../nbs/studies/dense_rows.ipynb #399f86c1
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
@@ -131,28 +131,39 @@ def scribbled(dataset: Dataset) -> Dataset:
 
     return dataset.subset(replace(sample, decode=partial(decode, sample)) for sample in dataset)
 
-# %% ../../nbs/studies/dense_rows.ipynb #e7364533
+# %% ../../nbs/studies/dense_rows.ipynb #5c9ce722
 def step_rows(
-    study: Study, encoder: str, sam: str, preset: str | Preset, others: Mapping[str, str], memory: int
+    study: Study,
+    encoder: str,
+    sam: str,
+    preset: str | Preset,
+    others: Mapping[str, str],
+    memory: int,
+    only: Sequence[str] = (),
 ) -> list[Row]:
     """`dense` first, then one row for each change to it. `others` are more presets, each with its encoder."""
     train, banks, edges = study.split.train, BankCache(study, encoder, preset), EdgeSettings()
     bank = banks.spec(train)
     no_attention = replace(banks.preset, tokens=replace(banks.preset.tokens, attention=()))
-    return [
-        dense_row("dense", bank),
-        dense_row("without the frame's context", banks.spec_with(train, context=None)),
-        dense_row("without altered copies", banks.spec_with(train, copies=None)),
-        dense_row("without the vote", banks.spec(train, vote=0)),
-        dense_row("without between-class scaling", banks.spec(train, stretch=0)),
-        dense_row("without the attention parts", BankCache(study, encoder, no_attention).spec(train)),
-        dense_row("without colour evidence", bank, edges=replace(edges, colour=0)),
-        dense_row("without smoothing", bank, edges=replace(edges, rounds=0)),
-        dense_row("without either edge step", bank, edges=replace(edges, colour=0, rounds=0)),
-        dense_row("with the quick solve", banks.spec(train, **asdict(banks.preset.solve.quick()))),
-        refined_row("refined", bank, sam),
-        refined_row("refined, without a second scale", bank, sam, closer=0),
-        nearest_row("nearest 30 patches", banks.even_spec(train, memory)),
-        *(dense_row(f"with the {name} preset", BankCache(study, others[name], name).spec(train)) for name in others),
-        dense_row("with scribbles for labels", BankCache(study, encoder, preset).spec(scribbled(train))),
-    ]
+    rows: dict[str, Callable[[str], Row]] = {  # made only if wanted, since each puts its bank on order
+        "dense": lambda name: dense_row(name, bank),
+        "without the frame's context": lambda name: dense_row(name, banks.spec_with(train, context=None)),
+        "without altered copies": lambda name: dense_row(name, banks.spec_with(train, copies=None)),
+        "without the vote": lambda name: dense_row(name, banks.spec(train, vote=0)),
+        "without between-class scaling": lambda name: dense_row(name, banks.spec(train, stretch=0)),
+        "without the attention parts": lambda name: dense_row(
+            name, BankCache(study, encoder, no_attention).spec(train)
+        ),
+        "without colour evidence": lambda name: dense_row(name, bank, edges=replace(edges, colour=0)),
+        "without smoothing": lambda name: dense_row(name, bank, edges=replace(edges, rounds=0)),
+        "without either edge step": lambda name: dense_row(name, bank, edges=replace(edges, colour=0, rounds=0)),
+        "with the quick solve": lambda name: dense_row(name, banks.spec(train, **asdict(banks.preset.solve.quick()))),
+        "refined": lambda name: refined_row(name, bank, sam),
+        "refined, without a second scale": lambda name: refined_row(name, bank, sam, closer=0),
+        "nearest 30 patches": lambda name: nearest_row(name, banks.even_spec(train, memory)),
+    }
+    for other, its_encoder in others.items():
+        rows[f"with the {other} preset"] = partial(dense_row, bank=BankCache(study, its_encoder, other).spec(train))
+    scribbles_bank = BankCache(study, encoder, preset).spec(scribbled(train))
+    rows["with scribbles for labels"] = lambda name: dense_row(name, scribbles_bank)
+    return [make(name) for name, make in rows.items() if name in only or not only]

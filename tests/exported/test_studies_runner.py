@@ -25,7 +25,7 @@ def test_a_misspelt_parameter_is_an_error():
 
 
 def test_every_set_covers_every_experiment_and_names_real_models():
-    families = r"""facebook/(dino-vitb(8|16)|dinov2(-with-registers)?-(small|large)|sam-vit-(base|large|huge))
+    families = r"""facebook/(dino-vitb(8|16)|dinov2(-with-registers)?-(small|base|large)|sam-vit-(base|large|huge))
         |facebook/sam2\.1-hiera-(tiny|large)|facebook/mask2former-swin-large-ade-semantic
         |timm/(vit_large_patch16_dinov3\.lvd1689m|resnet34\.a1_in1k)
         |depth-anything/Depth-Anything-V2-Large-hf|shading|random-\w+"""
