@@ -14,13 +14,14 @@ from torch.nn import functional
 # %% ../../nbs/bank/context.ipynb #dcd46792
 @dataclass(frozen=True)
 class ContextSettings:
-    """Chosen on bank frames and on `robot1`."""
+    """All but the last were chosen on bank frames and on `robot1`."""
 
     weight: float = 0.4  # of the other tokens' opinion, against 1 in all
     reach: float = 0.15  # the fall in cosine over which a token's say falls to 1/e
     temperature: float = 0.1  # of the softmax that turns scores into an opinion
     balance: float = 0.3  # the power of a class's size that its say is divided by
     rounds: int = 5
+    most_frames: int = 36  # a larger bank does without it
 
 # %% ../../nbs/bank/context.ipynb #c1ea0389
 def in_context(scores: Tensor, points: Tensor, settings: ContextSettings) -> Tensor:

@@ -27,6 +27,7 @@ from .video import Video
 # %% ../../nbs/io/recording.ipynb #35817fdd
 Kind = Literal["overlay", "masks"]
 _TICKS = {"overlay": 90_000, "masks": 1000}  # a second
+_LARGE = 1280 * 900  # pixels
 
 
 @contextmanager
@@ -41,6 +42,8 @@ def _add_track(file: OutputContainer, kind: Kind, height: int, width: int) -> av
     if kind == "overlay":
         repeatable = "stitchable=1:cpu-independent=1"  # the same headers in each part, and the same bytes in each run
         options = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "50", "x264-params": repeatable}
+        if height * width > _LARGE:  # at this size the encoder is the slowest step of a correction
+            options |= {"preset": "ultrafast", "crf": "25", "x264-params": f"{repeatable}:deblock=0,0"}
         tags = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
         track = file.add_stream("libx264", 25, options | tags)
         track.pix_fmt, track.thread_type = "yuv420p", "FRAME"

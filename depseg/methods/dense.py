@@ -68,7 +68,7 @@ class Dense(Method):
         """(B, C, rows, columns) class scores."""
         points, preset = project(tokens.features, self.solution).flatten(1, 2), self.contents.preset
         scores = match_points(points, self.solution, preset.solve)
-        if preset.context:
+        if preset.context and len(self.contents.frames) <= preset.context.most_frames:
             scores = in_context(scores, points, preset.context)
         return scores.unflatten(1, tokens.features.shape[1:3]).permute(0, 3, 1, 2)
 
