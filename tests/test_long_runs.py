@@ -53,7 +53,8 @@ def unbroken(video, tiny_bank_file):
 
 
 def test_a_killed_run_resumes_to_the_same_masks(video, unbroken, tiny_bank_file, tmp_path):
-    code = "import sys; from depseg import Selection, segment_files; segment_files([sys.argv[1]], *sys.argv[2:], selection=%r)"
+    code = "import sys; from depseg import Selection, segment_files\n"
+    code += "segment_files([sys.argv[1]], *sys.argv[2:], selection=%r)"
     with subprocess.Popen([sys.executable, "-c", code % SELECTION, video, tmp_path, tiny_bank_file]) as process:
         wait_for(tmp_path / "masks/op/000024.png")
         process.send_signal(signal.SIGKILL)
