@@ -115,8 +115,10 @@ def standardise(pixels: Tensor) -> Tensor:
 class Replayed:
     """A function from tensors to a tuple of tensors. On CUDA, calls with shapes seen before replay a graph."""
 
+    _lock = threading.Lock()  # one for all: starting a recording syncs the device, which spoils any under way
+
     def __init__(self, function: Callable[..., tuple[Tensor, ...]], capacity: int = 8) -> None:
-        self.function, self.capacity, self._lock = function, capacity, threading.Lock()
+        self.function, self.capacity = function, capacity
         self.graphs: OrderedDict[tuple, Any] = OrderedDict()
 
     @torch.no_grad()
