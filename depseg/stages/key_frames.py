@@ -32,7 +32,7 @@ class VideoSettings:
     cut: float = 0.18  # the share of the scene that must change at once to be a cut
     gap: float = 0.5  # seconds past which two neighbouring frames are unrelated
     drift: float = 0.06  # the share of the scene that the last key frame may fail to explain
-    span: float = 1.0  # the most seconds between two key frames
+    span: float = 0.5  # the most seconds between two key frames
 
     def __post_init__(self) -> None:
         stride = self.stride

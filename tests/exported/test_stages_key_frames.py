@@ -17,9 +17,9 @@ def filmed(count, speed=1, video=0):
     return [phantom(video, speed * number / 25, (90, 160)).image for number in range(count)]
 
 
-def test_a_still_scene_needs_a_key_frame_a_second_and_motion_or_smoke_more():
+def test_a_still_scene_needs_two_key_frames_a_second_and_motion_or_smoke_more():
     still = filmed(30, speed=0)
-    assert marks(still) == "K" + "." * 24 + "K...K"
+    assert marks(still) == ("K" + "." * 12) * 2 + "K..K"
     smoke = [np.uint8(image + (200.0 - image) * number / 50) for number, image in enumerate(still)]
     assert 4 < marks(smoke).count("K") < 20
     assert 4 < marks(filmed(30, speed=10)).count("K") < 30
