@@ -5,14 +5,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-import torch
-import transformers
 from PIL import Image
 
 from depseg.core import DepsegError
 from depseg.io.phantom import phantom
 from depseg.models.depth import Shading, open_depth
 from depseg.models.runtime import Runtime
+from depseg.studies.miniature import miniature
 
 
 def test_shading_follows_the_light_and_not_a_highlight():
@@ -23,18 +22,8 @@ def test_shading_follows_the_light_and_not_a_highlight():
 
 
 def test_depth_anything_is_blind_to_the_border(tmp_path):
-    backbone = transformers.Dinov2Config(
-        hidden_size=16,
-        num_hidden_layers=4,
-        num_attention_heads=1,
-        out_indices=[1, 2, 3, 4],
-        reshape_hidden_states=False,
-    )
-    sizes = {"reassemble_hidden_size": 16, "neck_hidden_sizes": [8] * 4, "fusion_hidden_size": 8, "head_hidden_size": 8}
-    torch.manual_seed(1)
-    config = transformers.DepthAnythingConfig(backbone_config=backbone, initializer_range=0.3, **sizes)
-    transformers.DepthAnythingForDepthEstimation(config).save_pretrained(tmp_path)
-    source, scene = open_depth(tmp_path, Runtime.pick("cpu", "float32")), phantom(size=(90, 160))
+    source = open_depth(miniature("random-depth", tmp_path), Runtime.pick("cpu", "float32"))
+    scene = phantom(size=(90, 160))
     view = cv2.erode(scene.labels, np.ones((7, 7))) > 0
     depth = source(scene.image, view)
     assert depth.shape == (90, 160)
