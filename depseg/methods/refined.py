@@ -85,7 +85,7 @@ def vote(probabilities: Tensor, found: Candidates, channels: np.ndarray, weight:
 
 # %% ../../nbs/methods/refined.ipynb #07b3bf90
 class Refined(Method):
-    """Dense matching at two scales, then one SAM embedding and one decoder call a frame."""
+    """Dense matching at two scales, then one SAM embedding a frame and a prompt for each piece."""
 
     Settings = RefinedSettings
 
