@@ -19,6 +19,7 @@ from .io.recording import write_phantom_video as write_phantom_video
 from .io.records import hidden_stretches as hidden_stretches
 from .io.tracks import Tracks as Tracks
 from .io.video import Video as Video
+from .methods.adapt import adapt as adapt
 from .methods.check import check_bank as check_bank
 from .methods.curve import learning_curve as learning_curve
 from .methods.fitted.fitting import fit as fit

@@ -21,7 +21,7 @@ from tqdm.auto import tqdm
 
 from .contents import PRESETS, BankFrame, Contents, Preset, packed, read_bank, unpacked, write_bank
 from .copies import altered
-from .sampling import TokenTable, label_tokens
+from .sampling import TokenTable, label_tokens, with_guessed
 from .solve import Solution, solve
 from ..core import IGNORE, ClassSet, DepsegError
 from ..io.dataset import Dataset, Sample, survey, video_of
@@ -306,3 +306,19 @@ class Bank:
         if not quick and self.contents is contents:
             self._contents = replace(contents, solution=solution)
         return solution
+
+    def unadapted(self) -> "Bank":
+        """A copy that is solved from its labels alone."""
+        twin = self.copy()
+        if self.contents.is_adapted:
+            twin._contents = replace(self.contents, solution=None)
+        return twin
+
+    def with_guesses(self, guesses: TokenTable, weight: float) -> "Bank":
+        """A copy that is solved with tokens of unlabelled frames too. They weigh `weight`, and all the labels 1."""
+        twin = self.copy()
+        twin.make_copies()
+        contents = twin.contents
+        table, census = with_guessed(contents.tokens_and_copies(), contents.census, guesses, weight)
+        twin._contents = replace(contents, solution=solve(table, census, contents.preset.solve, self.runtime.device))
+        return twin

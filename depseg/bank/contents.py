@@ -18,17 +18,18 @@ import numpy as np
 import torch
 
 from .context import ContextSettings
-from .copies import CopySettings
+from .copies import ALTERATIONS, CopySettings
 from .sampling import Census, TokenTable, joined, thin
 from .solve import Solution, SolveSettings
 from .summary import BANK_VERSION, Listed, Summary
 from ..core import IGNORE, ClassSet, DepsegError
 from ..io.files import digest
+from ..io.frames import frame_id
 from ..io.store import load_arrays, local_name, portable_name, save_arrays
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.weights import short_name
 from ..stages.templates import Templates
-from ..stages.tokens import TokenSettings
+from ..stages.tokens import Mix, TokenSettings
 
 # %% ../../nbs/bank/contents.ipynb #e9f517c0
 @dataclass(frozen=True)
@@ -108,10 +109,15 @@ class BankFrame:
         names = "id", "name", "video", "labels", "owned", "labels_border", "spread"
         return {name: getattr(self, name) for name in names}
 
-# %% ../../nbs/bank/contents.ipynb #19fb1819
+# %% ../../nbs/bank/contents.ipynb #d3f25b62
 def _drop(table: TokenTable, frames: Collection[str]) -> TokenTable:
     doomed = np.isin(table.frames, np.array([int(frame, 16) for frame in frames], np.uint64))
     return table[~doomed] if doomed.any() else table
+
+
+def _in_use(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Without the steps that are off, so that a bank's hash does not change when depseg gains one."""
+    return {name: value for name, value in settings if value is not None}
 
 # %% ../../nbs/bank/contents.ipynb #b18952cd
 @dataclass(frozen=True, eq=False)
@@ -167,7 +173,9 @@ class Contents:
 
     def tokens_and_copies(self) -> TokenTable:
         """What the solve draws from, in order of priority."""
-        tokens, copies = self.usable_tokens(), [copy for frame in self.frames.values() for copy in frame.copies]
+        tokens, copies = self.usable_tokens(), []
+        for frame in self.frames.values():
+            copies += [copy for copy, made in zip(frame.copies, ALTERATIONS) if len(self.frames) >= made.fewest_frames]
         if not copies:
             return tokens
         table = joined([tokens, *copies])
@@ -177,6 +185,13 @@ class Contents:
     def uncopied(self) -> list[BankFrame]:
         """The frames whose copies are still to be made."""
         return [frame for frame in self.frames.values() if frame.image is not None]
+
+    @property
+    def is_adapted(self) -> bool:
+        """Whether the solution draws on unlabelled frames too."""
+        if self.solution is None:
+            return False
+        return not self.census.keys() >= set(self.solution.frames.numpy().view(np.uint64).tolist())
 
     @cached_property
     def census(self) -> Census:
@@ -195,9 +210,10 @@ class Contents:
             kept.append([frame.id, frame.labels, frame.video])
             if frame.mask:  # a frame of version 1 has neither mask nor copies
                 kept.append(len(frame.copies) if frame.image is None else self.preset.copies_each(len(self.frames)))
-        preset = asdict(replace(self.preset, encoder=""))
-        in_use = {name: value for name, value in preset.items() if value is not None}
-        made = [self.classes.to_json(), self.fingerprint, in_use]
+        if self.solution is not None and self.is_adapted:
+            kept.append(frame_id(self.solution.weights.numpy()))
+        preset = asdict(replace(self.preset, encoder=""), dict_factory=_in_use)
+        made = [self.classes.to_json(), self.fingerprint, preset]
         encoder = short_name(self.preset.encoder)
         return {
             "bank": digest([made, kept]),
@@ -211,7 +227,7 @@ class Contents:
             Listed(frame.id, frame.video, frame.name, frame.templates.ids.tolist()) for frame in self.frames.values()
         ]
         owners = self.tokens.owners.tolist() if self.tokens else []
-        return Summary(self.classes, self.preset.name, self.preset.encoder, frames, Counter(owners))
+        return Summary(self.classes, self.preset.name, self.preset.encoder, frames, Counter(owners), self.is_adapted)
 
 # %% ../../nbs/bank/contents.ipynb #5ef925ad
 def _mask_and_copy_arrays(frames: Sequence[BankFrame]) -> dict[str, np.ndarray]:
@@ -247,9 +263,9 @@ def write_bank(path: Path, contents: Contents) -> None:
 
 # %% ../../nbs/bank/contents.ipynb #46173151
 def _read_preset(saved: Mapping[str, Any], path: Path) -> Preset:
-    tokens = TokenSettings(
-        saved["tokens"]["count"], tuple(saved["tokens"]["blocks"]), tuple(saved["tokens"]["attention"])
-    )
+    own = saved["tokens"]
+    mix = Mix(**own["mix"]) if own.get("mix") else None
+    tokens = TokenSettings(own["count"], tuple(own["blocks"]), tuple(own["attention"]), mix)
     encoder, solve = local_name(saved["encoder"], path), SolveSettings(**saved["solve"])
     copies = CopySettings(tuple(saved["copies"]["limits"])) if saved.get("copies") else None
     context = ContextSettings(**saved["context"]) if saved.get("context") else None

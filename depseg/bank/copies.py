@@ -36,14 +36,15 @@ class Alteration:
     tint: float  # the deviation of the log of each colour's own gain
     blur: float = 0  # as a share of the frame's height
     mirror: bool = False
+    fewest_frames: int = 1  # a smaller bank makes the copy and does not learn from it
 
 
 ALTERATIONS = [
     Alteration(turn=20, zoom=1.25, shift=0.075, gain=1.25, tint=0.08),
-    Alteration(turn=-20, zoom=0.85, shift=0.045, gain=0.7, tint=0.08),
     Alteration(turn=-8, zoom=1.6, shift=0.18, gain=0.9, tint=0.08),
+    Alteration(turn=0, zoom=0.6, shift=0.1, gain=1, tint=0.05),
     Alteration(turn=10, zoom=1.05, shift=0.12, gain=1, tint=0.2, blur=0.003),
-    Alteration(turn=0, zoom=1, shift=0, gain=1, tint=0, mirror=True),
+    Alteration(turn=0, zoom=1, shift=0, gain=1, tint=0, mirror=True, fewest_frames=2),
 ]
 
 # %% ../../nbs/bank/copies.ipynb #111ec108

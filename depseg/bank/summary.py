@@ -37,6 +37,7 @@ class Summary:
     encoder: str
     frames: Sequence[Listed]
     tokens: Counter[int]  # by class
+    is_adapted: bool = False
 
     def __str__(self) -> str:
         width = max(map(len, [*self.classes.names.values(), "class"]))
@@ -48,6 +49,8 @@ class Summary:
         for class_id, name in self.classes.names.items():
             videos = [frame.video for frame in self.frames if class_id in frame.shown]
             lines.append(f"{class_id:3} {name:{width}} {len(videos):6} {len(set(videos)):6} {self.tokens[class_id]:6}")
+        if self.is_adapted:
+            lines.append("It is adapted to a video. Adding or removing a frame, or merging classes, undoes that")
         return "\n".join(lines)
 
 # %% ../../nbs/bank/summary.ipynb #cda9f83b
@@ -59,4 +62,8 @@ def read_summary(path: Path) -> Summary:
             frames.append(Listed(frame["id"], frame["video"], frame["name"], shown.tolist()))
         owners = arrays["tokens.ids"][:, 0].tolist() if frames else []
         classes, preset = ClassSet.from_json(header["classes"], header["own_ids"]), header["preset"]
-        return Summary(classes, preset["name"], local_name(preset["encoder"], path), frames, Counter(owners))
+        sources = arrays["solution.frames"].view("uint64").tolist() if "solution.frames" in arrays else []
+        is_adapted = not {int(frame.id, 16) for frame in frames} >= set(sources)
+        return Summary(
+            classes, preset["name"], local_name(preset["encoder"], path), frames, Counter(owners), is_adapted
+        )

@@ -22,11 +22,10 @@ from .tokens import TokenSettings
 # %% ../../nbs/stages/body.ipynb #29e1e014
 def gist(signatures: Tensor, settings: TokenSettings) -> Tensor:
     """(B, width) from the (B, F) mean tokens that `Tokens.signature` gives."""
-    parts = signatures.float().unflatten(1, (len(settings.blocks) + len(settings.attention), -1))
-    return functional.normalize(parts[:, len(settings.blocks) - 1], dim=1)
+    return functional.normalize(signatures[:, settings.last_block(signatures.shape[1])].float(), dim=1)
 
 # %% ../../nbs/stages/body.ipynb #550bf62e
-SMALL_GRID = TokenSettings(count=200, blocks=(1,), attention=())  # enough for a gist, at a seventh of the cost
+SMALL_GRID = TokenSettings(200, blocks=(1,), attention=(), mix=None)  # enough for a gist, at a seventh of the cost
 
 
 @lru_cache(4)

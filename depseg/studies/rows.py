@@ -9,6 +9,7 @@ __all__ = ['CONFIDENCE_BINS', 'Row', 'Counts', 'count', 'auroc', 'Outcome', 'Chu
 import gc
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -131,7 +132,9 @@ def score_rows(study: Study, rows: Sequence[Row], chunk_size: int = 64) -> list[
     outcomes = [Outcome(row, row.test or study.split.test, study.split.scored) for row in rows]
     keys = {}
     for outcome in outcomes:
-        if reason := study.missing(outcome.row.models):
+        if any(fnmatchcase(outcome.row.name, pattern) for pattern in study.skip):
+            outcome.status = "not run: skipped"
+        elif reason := study.missing(outcome.row.models):
             outcome.status = f"not run: {reason}"
         else:
             keys[outcome] = outcome.row.key(study)

@@ -143,6 +143,7 @@ class Study:
     note: str = ""  # anything else that a reader of the results should know
     classes: Sequence[str] = ()  # those that enter the mean, in place of the split's own
     target: Sequence[str] = ()  # if given, the task is to tell these classes from all the rest
+    skip: Sequence[str] = ()  # patterns such as "paper*", for the names of rows that are not to be run
     _identities: dict[Sample, Identity] = field(default_factory=dict, init=False, repr=False)
     _weights: dict[str, str] = field(default_factory=dict, init=False, repr=False)
 

@@ -13,6 +13,20 @@ from depseg.io.outputs import write_files
 from depseg.io.phantom import PHANTOM_CLASSES, phantom, write_phantom
 
 
+def test_adapt_writes_a_second_bank_and_no_other_file_is_replaced(depseg_command, phantom_bank, tmp_path):
+    phantom_bank.save(own := tmp_path / "own.bank")
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    before, frames = own.read_bytes(), write_phantom(tmp_path / "data", [5], 1, (135, 240)) / "images"
+    for taken in (own, notes):
+        with pytest.raises(SystemExit, match=taken.name):
+            depseg_command("bank", "adapt", own, frames, "--out", taken)
+    for _ in range(2):
+        depseg_command("bank", "adapt", own, frames, "--out", tmp_path / "adapted.bank")
+    assert (own.read_bytes(), notes.read_text()) == (before, "mine")
+    assert "is adapted" in depseg_command("bank", "info", tmp_path / "adapted.bank")
+    assert "is adapted" not in depseg_command("bank", "info", own)
+
+
 def test_a_bank_through_its_commands(depseg_command, tiny_encoder, tmp_path):
     first, second = (write_phantom(tmp_path / str(video), [video], size=(36, 64)) for video in (0, 1))
     a, b, options = tmp_path / "a.bank", tmp_path / "b.bank", ["--encoder", tiny_encoder, "--preset", "fast"]

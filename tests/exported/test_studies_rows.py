@@ -54,6 +54,13 @@ def test_a_row_without_its_weights_has_no_score(phantom_folder, tmp_path):
     assert "nowhere" in outcome.status
 
 
+def test_a_skipped_row_is_not_built(phantom_folder, tiny_bank, tmp_path):
+    study = Study(str(phantom_folder), "by-video", tmp_path, "cpu", skip=["paper*"])
+    slow = Row("paper, by clip", [], study.split.train, {}, lambda: pytest.fail("built"))
+    outcomes = score_rows(study, [slow, replace(slow, name="dense", build=lambda: Segmenter(tiny_bank))])
+    assert [outcome.status for outcome in outcomes] == ["not run: skipped", "run"]
+
+
 def test_each_frame_is_counted_once_by_the_fold_that_held_it_out(phantom_folder, tiny_bank, tmp_path):
     study, frames = Study(str(phantom_folder), "by-video", tmp_path, "cpu"), open_dataset(phantom_folder)
     parts = folds(frames, "frame", 3)

@@ -60,8 +60,8 @@ def nearest_frames(stages: Stages, x: int, y: int, count: int = 5) -> list[tuple
     owners, frames = solution.ids[solution.shares.argmax(1)].tolist(), solution.frames.tolist()
     best: dict[int, tuple[str, int, float]] = {}
     for landmark in likeness.argsort(descending=True).tolist():
-        name = bank.frames[f"{frames[landmark] % 2**64:016x}"].name
-        best.setdefault(frames[landmark], (name, owners[landmark], likeness[landmark].item()))
+        if frame := bank.frames.get(f"{frames[landmark] % 2**64:016x}"):  # an adapted bank has unlabelled ones too
+            best.setdefault(frames[landmark], (frame.name, owners[landmark], likeness[landmark].item()))
         if len(best) == count:
             break
     return list(best.values())

@@ -5,6 +5,7 @@ preset: large
 sam: facebook/sam2.1-hiera-large
 depth: depth-anything/Depth-Anything-V2-Large-hf
 grid: 32
+tuned_grid: 32
 qualities: [0.8, 0.6, 0.4, 0.2]
 stabilities: [0.95, 0.85, 0.7, 0.5]
 trial_frames: 100

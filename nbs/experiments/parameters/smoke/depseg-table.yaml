@@ -5,6 +5,7 @@ preset: tiny
 sam: random-sam
 depth: shading
 grid: 2
+tuned_grid: 2
 qualities: [0.8, -1]
 stabilities: [0]
 trial_frames: 1
