@@ -277,7 +277,10 @@ class Bank:
         ours, theirs = self.contents, other.contents
         if theirs.tokens is not None:
             if ours.fingerprint not in ("", theirs.fingerprint) or ours.preset.tokens != theirs.preset.tokens:
-                raise DepsegError("The banks were made with different encoders or presets, and cannot be merged")
+                raise DepsegError(
+                    "The banks were made with different encoders, presets or versions of depseg, and cannot be merged: "
+                    "register one's frames into the other"
+                )
             classes = ours.classes.joined(theirs.classes)
             theirs = theirs.relabelled(classes, theirs.classes.lookup(classes))
             reference = theirs.reference if ours.reference is None else ours.reference

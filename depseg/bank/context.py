@@ -14,7 +14,7 @@ from torch.nn import functional
 # %% ../../nbs/bank/context.ipynb #dcd46792
 @dataclass(frozen=True)
 class ContextSettings:
-    """All but the last were chosen on bank frames and on `robot1`."""
+    """Chosen on bank frames and on `robot1`, but for the limit."""
 
     weight: float = 0.4  # of the other tokens' opinion, against 1 in all
     reach: float = 0.15  # the fall in cosine over which a token's say falls to 1/e

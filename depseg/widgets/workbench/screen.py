@@ -9,6 +9,8 @@ __all__ = ['FORMAT_NAMES', 'EXTENTS', 'PNG_BYTES_A_PIXEL', 'MOVES', 'REVIEWING',
 # %% ../../../nbs/widgets/workbench/screen.ipynb #2f4efd2f
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ...core import ClassSet
@@ -34,7 +36,7 @@ def class_notes(check: Mapping[str, Any], classes: ClassSet) -> dict[int, dict[s
 # %% ../../../nbs/widgets/workbench/screen.ipynb #322a7f79
 def check_tables(checks: Sequence[Mapping[str, Any]], frames: Container[str]) -> list[Table]:
     """From the checks that have scores, the latest last. Those of the suspect frames that are among `frames` open."""
-    rows = []
+    rows, checks = [], [list(alike)[-1] for _, alike in groupby(checks, itemgetter("frames", "miou"))]
     for before, check in zip([None, *checks], checks):
         change = f"{check['miou'] - before['miou']:+.1f}" if before else ""
         rows.append(
