@@ -56,6 +56,14 @@ def tiny_sam1(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_tracker(tmp_path_factory):
+    """The folder of a randomly initialised SAM 2 with its memory."""
+    from depseg.studies.miniature import miniature
+
+    return miniature("random-tracker", tmp_path_factory.mktemp("models"))
+
+
+@pytest.fixture(scope="session")
 def tiny_bank(tiny_encoder, phantom_folder):
     """A bank of `phantom_folder` on the tiny encoder, quick in every way. Tests must not change it."""
     from depseg import Bank, open_dataset

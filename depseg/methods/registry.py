@@ -24,6 +24,7 @@ class Entry:
 METHODS = {
     "dense": Entry("dense:Dense"),
     "refined": Entry("refined:Refined"),
+    "tracked": Entry("tracked:Tracked"),
     "paper": Entry("paper:Paper"),
     "clusters": Entry("fitted.clusters:Clusters", fitted=True),
     "sam-vote": Entry("fitted.sam_vote:SamVote", fitted=True),

@@ -41,7 +41,8 @@ def _batches(frames: Iterable[EncodedFrame], size: int) -> Iterator[list[Encoded
 class Segmenter:
     """Segment frames with a bank, or with a fitted model.
 
-    For a bank, `method` is dense, refined or paper, and `settings` are that method's. It follows changes to the bank.
+    For a bank, `method` is dense, refined, tracked or paper, and `settings` are that method's.
+    It follows changes to the bank.
     """
 
     def __init__(
@@ -102,6 +103,12 @@ class Segmenter:
         twin = copy.copy(self)
         if isinstance(self.source, Bank):
             twin.source = self.source.copy()
+        return twin
+
+    def for_video(self) -> "Segmenter":
+        """A frozen segmenter for the key frames of one video, in order."""
+        twin = self.frozen()
+        twin._method = twin._method.for_video()
         return twin
 
     def segment(self, frame: FrameLike | EncodedFrame) -> Result:

@@ -94,7 +94,7 @@ def follow(
     encode: Encode = lambda frame: EncodedFrame(frame.image),
 ) -> Iterator[tuple[Frame, Result]]:
     """Each timed frame of one video, with its flags and key mark filled in, and its result."""
-    settings, segmenter = settings or VideoSettings(), segmenter.frozen()
+    settings, segmenter = settings or VideoSettings(), segmenter.for_video()
     ids, classes = segmenter.method.ids, segmenter.classes
     made = {key: {**segmenter.provenance, "video": asdict(settings), "key_frame": key} for key in (False, True)}
 
@@ -104,7 +104,7 @@ def follow(
         confidence = reduce(cv2.max, planes.values()) / np.float32(255)
         return frame, Result(frame.image, labels, confidence, classes, frame.flags, made[frame.key])
 
-    believed = _believed(segmenter, with_key_frames(frames, settings), encode)
+    believed = _believed(segmenter, with_key_frames(frames, settings, segmenter.method.must_see), encode)
     yield from threaded_map(finish, _pending(believed, settings), group=2)
 
 # %% ../../nbs/methods/video.ipynb #fdc7e619

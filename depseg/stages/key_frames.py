@@ -6,7 +6,7 @@
 __all__ = ['MAX_STRIDE', 'VideoSettings', 'Step', 'with_key_frames']
 
 # %% ../../nbs/stages/key_frames.ipynb #83b5309f
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
@@ -82,8 +82,10 @@ def _is_due(key: Step, step: Step, count: int, settings: VideoSettings) -> bool:
     return step.motion.change > settings.drift or step.time - key.time >= settings.span - 1e-3 or count >= MAX_STRIDE
 
 
-def with_key_frames(frames: Iterable[Frame], settings: VideoSettings) -> Iterator[Step]:
-    """The frames of one video, marked and linked. Decoding and flow run ahead on other threads."""
+def with_key_frames(
+    frames: Iterable[Frame], settings: VideoSettings, wanted: Callable[[np.ndarray], bool] = lambda image: False
+) -> Iterator[Step]:
+    """The frames of one video, marked and linked on other threads. A frame that is `wanted` is a key frame."""
     pairs = pairwise(chain([None], prefetch(map(_look, frames), 4)))
     steps = threaded_map(partial(_link, settings=settings), pairs, group=2)
     key, to_key, count = None, None, 0
@@ -93,7 +95,9 @@ def with_key_frames(frames: Iterable[Frame], settings: VideoSettings) -> Iterato
         if key and step.flow is not None:
             to_key, count = chained(step.flow, to_key), count + 1
             step = replace(step, motion=Motion.checked(to_key, step.small, key.small))
-            is_key = after is None or after.flow is None or _is_due(key, step, count, settings)
+            is_key = (
+                after is None or after.flow is None or _is_due(key, step, count, settings) or wanted(step.frame.image)
+            )
         if is_key:
             key, to_key, count = step, None, 0
         yield replace(step, frame=replace(step.frame, key=is_key))

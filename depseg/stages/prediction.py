@@ -61,6 +61,14 @@ class Method(ABC):
             return prediction.unfamiliar
         return self.body_check(frames)
 
+    def for_video(self) -> "Method":
+        """The method for the key frames of one video, which come in order. One with a memory gives a fresh copy."""
+        return self
+
+    def must_see(self, image: np.ndarray) -> bool:
+        """Whether this frame of a video has to be a key frame."""
+        return False
+
     def steps(self, frame: EncodedFrame) -> dict[str, Tensor]:
         """The (channels, h, w) probabilities after each step, by name. The last are the prediction."""
         return {"prediction": self.predict([frame]).probabilities[0]}

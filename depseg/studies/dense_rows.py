@@ -61,16 +61,14 @@ def refined_row(name: str, bank: BankSpec, sam: str, **changes: Any) -> Row:
     return Row(name, [bank.cache.encoder, sam], bank.frames, described, build, flags_unfamiliar=True)
 
 # %% ../../nbs/studies/dense_rows.ipynb #cc499bb5
-def adapted_row(name: str, bank: BankSpec, sam: str = "") -> Row:
-    """`dense`, or `refined` if there is a `sam`, on a bank that is adapted to the study's test frames."""
-    study = bank.cache.study
-    row = refined_row(name, bank, sam) if sam else dense_row(name, bank)
+def adapted_row(name: str, bank: BankSpec) -> Row:
+    """`dense`, on a bank that is adapted to the study's test frames."""
+    study, row = bank.cache.study, dense_row(name, bank)
     seen = few_shots(study.split.test, FRAMES, study.seed)
 
     @cache
     def build() -> Segmenter:
-        adapted = adapt_to_frames(bank.load(), (sample.image() for sample in seen))
-        return Segmenter(adapted, "refined", sam=study.model(sam)) if sam else Segmenter(adapted)
+        return Segmenter(adapt_to_frames(bank.load(), (sample.image() for sample in seen)))
 
     return replace(row, settings={**row.settings, **asdict(AdaptSettings()), "seen": study.content(seen)}, build=build)
 

@@ -14,5 +14,5 @@ def test_every_entry_has_typed_settings(name):
 
 
 def test_a_method_of_the_other_kind_is_refused():
-    with pytest.raises(DepsegError, match=r"'unet' for a bank. The methods are: dense, refined, paper"):
+    with pytest.raises(DepsegError, match=r"'unet' for a bank. The methods are: dense, refined, tracked, paper"):
         find_method("unet", fitted=False)
