@@ -30,7 +30,18 @@ PLUMBING = {
     "reports": "Reports",
     "io": "Files and data sets",
 }
-FIRST = ["index", "overview", "dense", "refined", "paper", "first-bank", "install", "your-data", "whole-operations"]
+FIRST = [
+    "index",
+    "overview",
+    "dense",
+    "refined",
+    "tracked",
+    "paper",
+    "first-bank",
+    "install",
+    "your-data",
+    "whole-operations",
+]
 LAST = ["mishaps", "contributing"]
 
 

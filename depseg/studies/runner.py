@@ -62,6 +62,19 @@ def run_plan(planned: Mapping[Path, Mapping[str, Any]]) -> Iterator[Path]:
         yield copy
 
 # %% ../../nbs/studies/runner.ipynb #3c4f026f
+def _differences_renewed(kept: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    if "reference" not in new:
+        return kept
+    kept, is_new = kept.assign(reference=new.reference), new.status == "run"
+    positions = {(line.row, line.split): position for position, line in new.iterrows()}
+    for position, line in new.dropna(subset="reference").iterrows():
+        other = positions[line.reference, line.split]
+        if is_new[position] != is_new[other] and (kept.status[[position, other]] == "run").all():
+            difference = float(kept.miou[position]) - float(kept.miou[other])
+            kept.loc[position, ["difference", "difference_low", "difference_high"]] = [f"{difference:.2f}", None, None]
+    return kept
+
+
 def keep_results(run: Path, results: Path) -> Iterator[str]:
     """Copy the tables of results in the folder `run` to `results`, and say what became of each."""
     identity = ["row", "data", "split", "seed", "train_frames", "test_frames"]
@@ -77,7 +90,7 @@ def keep_results(run: Path, results: Path) -> Iterator[str]:
         lines = [
             line if line.status == "run" else earlier.get(tuple(line[identity]), line) for _, line in new.iterrows()
         ]
-        kept = pd.DataFrame(lines)
+        kept = _differences_renewed(pd.DataFrame(lines, new.index, dtype=object), new)
         with atomic(target) as scratch:
             kept.to_csv(scratch, index=False)
         made, missing = (new.status == "run").sum(), (kept.status != "run").sum()

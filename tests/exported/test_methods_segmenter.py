@@ -43,5 +43,5 @@ def test_a_labelled_frame_gets_its_own_labels_where_it_has_any(tiny_encoder):
 
 
 def test_an_unknown_method_is_named(tiny_bank):
-    with pytest.raises(DepsegError, match="dense, refined, paper"):
+    with pytest.raises(DepsegError, match="dense, refined, tracked, paper"):
         Segmenter(tiny_bank, "best")

@@ -101,3 +101,18 @@ def test_a_row_that_was_not_run_keeps_its_figures_and_their_commit(tmp_path):
     assert said.endswith("1 rows made, 1 kept from before, 1 not run")
     kept = (tmp_path / "results/table.csv").read_text().splitlines()[1:]
     assert kept == [tables["run"][0], tables["results"][1], tables["run"][2]]
+
+
+def test_a_kept_row_is_compared_with_its_reference_as_that_is_now(tmp_path):
+    head = (
+        "row,data,split,seed,train_frames,test_frames,status,reference,miou,difference,difference_low,difference_high\n"
+    )
+    tables = {
+        "results": "a,d,s,0,9,80,run,,70,,,\nb,d,s,0,9,80,run,a,60,-10,-12,-8",
+        "run": "a,d,s,0,9,80,run,,72,,,\nb,d,s,0,9,80,not run: skipped,a,,,,",
+    }
+    for name, lines in tables.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "table.csv").write_text(head + lines)
+    list(keep_results(tmp_path / "run", tmp_path / "results"))
+    assert (tmp_path / "results/table.csv").read_text().splitlines()[2] == "b,d,s,0,9,80,run,a,60,-12.00,,"
