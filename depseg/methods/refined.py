@@ -93,10 +93,8 @@ class Refined(Method):
         self, bank: Bank, runtime: Runtime, settings: RefinedSettings | None = None, backbones: Backbones | None = None
     ) -> None:
         self.settings, self.runtime = settings or RefinedSettings(), runtime
-        self.dense, self.sam_name = (
-            Dense(bank, runtime, self.settings.dense),
-            model_name((backbones or Backbones()).sam),
-        )
+        self.dense = Dense(bank, runtime, self.settings.dense)
+        self.sam_name = model_name((backbones or Backbones()).sam)
         self.classes, self.ids, self.known_frames = self.dense.classes, self.dense.ids, bank.frames
         self.body_check = self.dense.body_check
         self.finer = bank.tokenizer(runtime, round(bank.preset.tokens.count * self.settings.closer))

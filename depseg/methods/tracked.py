@@ -54,10 +54,8 @@ class Tracked(Method):
         self, bank: Bank, runtime: Runtime, settings: TrackedSettings | None = None, backbones: Backbones | None = None
     ) -> None:
         self.settings, self.runtime = settings or TrackedSettings(), runtime
-        self.dense, self.sam_name = (
-            Dense(bank, runtime, self.settings.dense),
-            model_name((backbones or Backbones()).sam),
-        )
+        self.dense = Dense(bank, runtime, self.settings.dense)
+        self.sam_name = model_name((backbones or Backbones()).sam)
         self.classes, self.ids, self.known_frames = self.dense.classes, self.dense.ids, bank.frames
         self.body_check = self.dense.body_check
         self.masks = {identity: frame.mask for identity, frame in bank.frames.items() if frame.mask}
@@ -78,10 +76,8 @@ class Tracked(Method):
         [matched], _ = decide(probabilities[None], self.ids, image.shape[:2])
         labels = np.where(own == IGNORE, matched, own)
         followed = sorted(set(np.unique(labels).tolist()) & set(self.ids) - {self.classes.fallback})
-        self.channels, masks = (
-            [self.ids.index(class_id) for class_id in followed],
-            labels == np.reshape(followed, (-1, 1, 1)),
-        )
+        self.channels = [self.ids.index(class_id) for class_id in followed]
+        masks = labels == np.reshape(followed, (-1, 1, 1))
         self.memory = Memory(self.tracker, self.runtime, masks) if followed else None
 
     def follow(self, image: np.ndarray, probabilities: Tensor) -> Tensor:
