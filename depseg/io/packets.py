@@ -34,7 +34,7 @@ def open_container(path: Path) -> InputContainer:
     if not path.is_file():
         raise DepsegError(f"Cannot read {path}: there is no such file")
     try:
-        return av.open(f"file:{path.absolute()}", container_options=dict(_OPTIONS), metadata_errors="replace")
+        return av.open(f"file:{path.absolute()}", container_options=dict(_OPTIONS))
     except av.FFmpegError as error:
         unknown = "it is not a video, or its recording stopped before its index was written"
         raise DepsegError(f"Cannot read {path}: {error.strerror if isinstance(error, OSError) else unknown}") from error
@@ -43,10 +43,10 @@ def open_container(path: Path) -> InputContainer:
 def picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
     """The first video track that is not a cover picture, set to decode on threads."""
     tracks = [s for s in container.streams.video if not s.disposition & av.stream.Disposition.attached_pic]
-    if not tracks or tracks[0].codec_context is None:
+    if not tracks or tracks[0].cctx is None:
         raise DepsegError(f"Cannot read {path}: it has no video track in a known codec")
-    check_size(tracks[0].height or 1, tracks[0].width or 1, path)
-    tracks[0].thread_type = "AUTO"
+    check_size(tracks[0].cctx.height or 1, tracks[0].cctx.width or 1, path)
+    tracks[0].cctx.thread_type = "AUTO"
     return tracks[0]
 
 # %% ../../nbs/io/packets.ipynb #3eb6bf7d
@@ -168,7 +168,7 @@ def index_video(path: Path) -> Index:
         tick, step = float(stream.time_base or 0), 1 / float(stream.guessed_rate or 25)
         rows, end, torn = _scan(container, stream)
         damage = _damage(container, stream, end, torn, step)
-        stamped = not (container.format.name in ("avi", "asf") and stream.codec_context.has_b_frames)
+        stamped = not (container.format.name in ("avi", "asf") and stream.cctx.has_b_frames)
     order, played = _viewing_order(path, rows, stamped and not (np.diff(rows["dts"]) < 0).any())
     if not len(order):
         raise DepsegError(f"Cannot read {path}: {damage or 'it is damaged'}, and no frame decodes")

@@ -46,12 +46,12 @@ def _add_track(file: OutputContainer, kind: Kind, height: int, width: int) -> av
             options |= {"preset": "ultrafast", "crf": "25", "x264-params": f"{repeatable}:deblock=0,0"}
         tags = {"colorspace": "bt709", "color_primaries": "bt709", "color_trc": "bt709", "color_range": "tv"}
         track = file.add_stream("libx264", 25, options | tags)
-        track.pix_fmt, track.thread_type = "yuv420p", "FRAME"
+        track.cctx.pix_fmt, track.cctx.thread_type = "yuv420p", "FRAME"
     else:
         track = file.add_stream("ffv1", 25, {"g": "1"})
-        track.pix_fmt = "gray"
-    track.height, track.width = height, width
-    track.time_base = track.codec_context.time_base = Fraction(1, _TICKS[kind])
+        track.cctx.pix_fmt = "gray"
+    track.cctx.height, track.cctx.width = height, width
+    track.time_base = track.cctx.time_base = Fraction(1, _TICKS[kind])
     return track
 
 # %% ../../nbs/io/recording.ipynb #793fc6d7
@@ -71,7 +71,7 @@ class VideoWriter(ExitStack):
             self._file = self.enter_context(_output(self.path, self.kind))
             self._track = _add_track(self._file, self.kind, *pixels.shape[:2])
             self.callback(self._encode, None)
-        if pixels.shape[:2] != (self._track.height, self._track.width):
+        if pixels.shape[:2] != (self._track.cctx.height, self._track.cctx.width):
             raise DepsegError(f"Cannot write {self.path}: its frames differ in size")
         frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "gray" if self.kind == "masks" else "rgb24")
         if self.kind == "overlay":
@@ -100,6 +100,10 @@ def write_phantom_video(
     return Path(path)
 
 # %% ../../nbs/io/recording.ipynb #b6654c2a
+def _kind_and_size(stream: av.VideoStream) -> tuple[str, int, int]:
+    return stream.name, stream.cctx.height, stream.cctx.width
+
+
 def join_videos(parts: Sequence[Path], path: Path) -> None:
     """Copy the frames of `parts`, which `VideoWriter` wrote at ascending times, into one file."""
     with open_container(parts[0]) as first:
@@ -109,7 +113,7 @@ def join_videos(parts: Sequence[Path], path: Path) -> None:
             for part in parts:
                 with open_container(part) as source:
                     stream = picture_stream(source, part)
-                    if (stream.name, stream.width, stream.height) != (model.name, model.width, model.height):
+                    if _kind_and_size(stream) != _kind_and_size(model):
                         raise DepsegError(f"Cannot join {part} to {parts[0]}: they differ in kind or size")
                     for packet in read_packets(source, stream):
                         packet.pts = packet.dts = last = max(packet.pts or 0, last + 1)

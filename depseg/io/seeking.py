@@ -44,7 +44,7 @@ class Decoder(ExitStack):
 
     def _show_first_packet(self) -> None:
         list(decode_packets(self.stream, islice(read_packets(self.container, self.stream), 1)))
-        self.stream.codec_context.flush_buffers()
+        self.stream.cctx.flush_buffers()
 
     def _packets_from(self, key: int) -> Iterator[av.Packet]:
         _, place, _, byte, size = self.index.keys[key].tolist()
@@ -127,7 +127,7 @@ class Cursor(Decoder):
             self.exact = True  # its frames are known to be those of playing from the start
             return True
         landed = self._land(key, first) and self.frame.pict_type == PictureType.I
-        if not landed and self.stream.codec_context.name == "h264":
+        if not landed and self.stream.cctx.name == "h264":
             # H.264 may refresh the picture gradually, and its decoder holds frames back until the picture is whole
             landed = self._land(max(0, key - 2), first)
         if not landed:

@@ -6,7 +6,7 @@ import av
 import pytest
 
 from depseg.core import DepsegError
-from depseg.io.packets import open_container
+from depseg.io.packets import open_container, picture_stream, read_packets
 from depseg.io.phantom import phantom
 
 
@@ -24,3 +24,15 @@ def test_playlists_are_not_followed(tmp_path, text, name):
         open_container(tmp_path / name)
     with pytest.raises(DepsegError, match="no such file"):
         open_container(Path(f"concat:{tmp_path}/b.ts"))
+
+
+def test_a_title_in_a_recorders_own_code_page_does_not_stop_a_file_from_opening(tmp_path):
+    path = tmp_path / "a.avi"
+    with av.open(path, "w") as file:
+        track = file.add_stream("mpeg4", 25, width=32, height=32)
+        file.metadata["title"] = track.metadata["title"] = "vesicule"
+        file.mux([*track.encode(av.VideoFrame.from_ndarray(phantom(size=(32, 32)).image)), *track.encode()])
+    assert path.read_bytes().count(b"vesicule") == 2
+    path.write_bytes(path.read_bytes().replace(b"vesicule", "vésicule".encode("cp1252")))
+    with open_container(path) as file:
+        assert len(list(read_packets(file, picture_stream(file, path)))) == 1

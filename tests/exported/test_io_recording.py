@@ -16,7 +16,7 @@ def test_an_overlay_is_what_browsers_play(tmp_path):
         assert not path.exists()
     with av.open(path) as file:
         [track] = file.streams
-        assert (track.name, track.pix_fmt, track.colorspace) == ("h264", "yuv420p", 1)
+        assert (track.name, track.cctx.pix_fmt, track.cctx.colorspace) == ("h264", "yuv420p", 1)
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
     assert Video(path).size == (58, 102)
     assert np.abs(Video(path).frame(0).astype(int) - image[0, 0]).max() < 5

@@ -39,7 +39,7 @@ def record(path, images, codec="libx264", ticks=None, options=None, prepare=None
             prepare(track)
         for tick, image in zip(range(len(images)) if ticks is None else ticks, images):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image)).reformat(
-                format=track.pix_fmt,
+                format=track.cctx.pix_fmt,
                 dst_colorspace="itu709" if settings.get("colorspace") == 1 else "itu601",
                 dst_color_range=settings.get("color_range", 1),
             )
