@@ -83,7 +83,9 @@ def _tracker(folder: Path) -> None:
         memory_attention_num_layers=1,
         memory_attention_rope_feat_sizes=[8, 8],
     )
-    Sam2VideoModel(config).save_pretrained(folder)
+    model = Sam2VideoModel(config)
+    torch.nn.init.ones_(model.mask_decoder.pred_obj_score_head.proj_out.bias)  # or rounding decides if it sees anything
+    model.save_pretrained(folder)
 
 # %% ../../nbs/studies/miniature.ipynb #c26b34cd
 MINIATURES = {

@@ -11,8 +11,8 @@ from depseg.io.phantom import PHANTOM_CLASSES, phantom
 from depseg.methods.curve import LearningCurve, learning_curve
 
 
-def test_the_curve_climbs_while_frames_bring_new_classes(tiny_encoder, tiny_bank):
-    bank = Bank(PHANTOM_CLASSES, tiny_bank.preset, tiny_encoder)
+def test_the_curve_climbs_while_frames_bring_new_classes():
+    bank = Bank(PHANTOM_CLASSES, "fast")
     for video, organ in product(range(2), range(1, 5)):
         scene = phantom(0, (4 * video + organ) / 100, size=(135, 240))
         labels = np.where(np.isin(scene.labels, [0, organ]), scene.labels, 255)
