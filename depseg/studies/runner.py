@@ -69,7 +69,8 @@ def _differences_renewed(kept: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     positions = {(line.row, line.split): position for position, line in new.iterrows()}
     for position, line in new.dropna(subset="reference").iterrows():
         other = positions[line.reference, line.split]
-        if is_new[position] != is_new[other] and (kept.status[[position, other]] == "run").all():
+        is_stale = is_new[position] != is_new[other] or pd.isna(kept.difference[position])
+        if is_stale and (kept.status[[position, other]] == "run").all():
             difference = float(kept.miou[position]) - float(kept.miou[other])
             kept.loc[position, ["difference", "difference_low", "difference_high"]] = [f"{difference:.2f}", None, None]
     return kept
