@@ -87,7 +87,7 @@ def test_memory_does_not_grow_with_the_video(tiny_bank_file, tmp_path):
     for frames in (100, 260):  # both fill the queues between threads. Keeping every frame would add over a third
         video, out = record(tmp_path / f"{frames}.mp4", frames, (144, 256), scale=5), tmp_path / str(frames)
         peaks.append(time_command("segment", video, "--bank", tiny_bank_file, "--out", out, "--write", "masks")[1])
-    assert peaks[1] < 1.2 * peaks[0]
+    assert peaks[1] < 1.15 * peaks[0]
 
 
 def test_local_workers_get_their_share_of_the_threads(tiny_bank_file, tmp_path):

@@ -66,7 +66,7 @@ def adapt_to_frames(
         identity, result = frame_id(frame.image), segmenter.segment(frame)
         if not result.flags and identity not in plain.frames:
             guesses[identity] = guessed_tokens(tokenizer([frame]), result)
-    if not guesses:
+    if not any(np.isin(table.owners, plain.labelled_ids).any() for table, _ in guesses.values()):
         raise DepsegError(
             "There is nothing to adapt to: every frame is labelled already, dark, out of the body or unlike the bank"
         )
