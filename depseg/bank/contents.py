@@ -28,6 +28,7 @@ from ..io.frames import frame_id
 from ..io.store import load_arrays, local_name, portable_name, save_arrays
 from ..models.encoder import DEFAULT_ENCODER
 from ..models.weights import short_name
+from ..stages.edges import DetailSettings
 from ..stages.templates import Templates
 from ..stages.tokens import Mix, TokenSettings
 
@@ -43,6 +44,7 @@ class Preset:
     budget: int = 64_000  # tokens kept, over all classes
     copies: CopySettings | None = field(default_factory=CopySettings)
     context: ContextSettings | None = field(default_factory=ContextSettings)
+    detail: DetailSettings | None = field(default_factory=DetailSettings)
 
     def copies_each(self, frames: int) -> int:
         return self.copies.allowed(frames) if self.copies else 0
@@ -269,7 +271,8 @@ def _read_preset(saved: Mapping[str, Any], path: Path) -> Preset:
     encoder, solve = local_name(saved["encoder"], path), SolveSettings(**saved["solve"])
     copies = CopySettings(tuple(saved["copies"]["limits"])) if saved.get("copies") else None
     context = ContextSettings(**saved["context"]) if saved.get("context") else None
-    return Preset(saved["name"], encoder, tokens, solve, saved["budget"], copies, context)
+    detail = DetailSettings(**saved["detail"]) if saved.get("detail") else None
+    return Preset(saved["name"], encoder, tokens, solve, saved["budget"], copies, context, detail)
 
 # %% ../../nbs/bank/contents.ipynb #95780071
 def _columns(arrays: Mapping[str, np.ndarray], part: str) -> dict[str, np.ndarray]:

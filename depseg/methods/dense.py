@@ -20,7 +20,7 @@ from ..bank.contents import BankFrame
 from ..bank.context import in_context
 from ..bank.solve import match_points, project
 from ..models.runtime import Replayed, Runtime
-from ..stages.edges import EdgeSettings, onto_edges
+from ..stages.edges import NO_DETAIL, EdgeSettings, onto_edges
 from ..stages.encoded import EncodedFrame
 from ..stages.field_of_view import black_border
 from ..stages.prediction import Backbones, Method, Prediction
@@ -74,7 +74,8 @@ class Dense(Method):
 
     def probabilities(self, tokens: Tokens, pixels: Tensor, edges: EdgeSettings | None = None) -> Tensor:
         """(B, channels, h, w) from the tokens of (B, 3, H, W) frames."""
-        probabilities = onto_edges(self.scores(tokens), tokens.box, pixels, edges or self.settings.edges)
+        detail = self.contents.preset.detail or NO_DETAIL
+        probabilities = onto_edges(self.scores(tokens), tokens.box, pixels, edges or self.settings.edges, detail)
         if self.knows_border:
             return probabilities
         border = black_border(pixels, tokens.view, (probabilities.shape[2], probabilities.shape[3]))

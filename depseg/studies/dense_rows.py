@@ -171,6 +171,7 @@ def step_rows(
         dense_row("without between-class scaling", banks.spec(train, stretch=0)),
         dense_row("without the attention parts", no_attention.spec(train)),
         dense_row("without the tokens' colour", no_colour.spec(train)),
+        dense_row("without the detail steps", banks.spec_with(train, detail=None)),
         dense_row("without colour evidence", bank, edges=replace(edges, colour=0)),
         dense_row("without smoothing", bank, edges=replace(edges, rounds=0)),
         dense_row("without either edge step", bank, edges=replace(edges, colour=0, rounds=0)),

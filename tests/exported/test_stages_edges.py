@@ -5,14 +5,15 @@ from torch.nn import functional
 
 from depseg.io.phantom import phantom
 from depseg.models.runtime import Runtime, resize
-from depseg.stages.edges import EdgeSettings, onto_edges
+from depseg.stages.edges import NO_DETAIL, DetailSettings, EdgeSettings, onto_edges
 
 
 def test_edges_halve_the_error_and_stay_probabilities():
     scene, whole = phantom(2, size=(240, 427)), torch.tensor([[[0.0, 1], [0, 1]]])
     scores = resize(functional.one_hot(torch.from_numpy(scene.labels).long()).permute(2, 0, 1)[None].float(), (14, 24))
     frames = Runtime.pick("cpu").upload([scene.image])
-    plain, snapped = (onto_edges(scores, whole, frames, s) for s in (EdgeSettings(colour=0, rounds=0), EdgeSettings()))
+    plain = onto_edges(scores, whole, frames, EdgeSettings(colour=0, rounds=0), NO_DETAIL)
+    snapped = onto_edges(scores, whole, frames, EdgeSettings(), DetailSettings())
     errors = [(found[0].argmax(0).numpy() != scene.labels).mean() for found in (plain, snapped)]
     assert errors[1] < errors[0] / 2
     assert (snapped.sum(1) - 1).abs().max() < 1e-4
