@@ -19,7 +19,7 @@ def accuracy(bank):
 def test_a_bank_of_format_2_keeps_its_labels_and_copies():
     bank = Bank.load(SAVED / "bank-2.safetensors")
     frames = sorted(bank.frames.values(), key=lambda frame: frame.video)
-    assert (bank.classes, bank.preset.context.rounds) == (PHANTOM_CLASSES, 5)
+    assert (bank.classes, bank.preset.context.rounds, bank.preset.detail) == (PHANTOM_CLASSES, 5, None)
     assert [[len(copy) for copy in frame.copies] for frame in frames] == [[188], [187]]
     assert (unpacked(frames[1].mask) == phantom(1).labels).mean() > 0.999
     assert accuracy(bank) > 0.85
