@@ -11,9 +11,13 @@ from depseg.models.runtime import Runtime, resize
 from depseg.stages.edges import NO_DETAIL, DetailSettings, EdgeSettings, onto_edges
 
 
+def shrunk(labels, grid):
+    return resize(functional.one_hot(torch.from_numpy(labels).long()).permute(2, 0, 1)[None].float(), grid)
+
+
 def test_edges_halve_the_error_and_stay_probabilities():
     scene, whole = phantom(2, size=(240, 427)), torch.tensor([[[0.0, 1], [0, 1]]])
-    scores = resize(functional.one_hot(torch.from_numpy(scene.labels).long()).permute(2, 0, 1)[None].float(), (14, 24))
+    scores = shrunk(scene.labels, (14, 24))
     frames = Runtime.pick("cpu").upload([scene.image])
     plain = onto_edges(scores, whole, frames, EdgeSettings(colour=0, rounds=0), NO_DETAIL)
     snapped = onto_edges(scores, whole, frames, EdgeSettings(), DetailSettings())
@@ -28,8 +32,7 @@ def open_jaws():
         cv2.line(truth, (60, 200), tip, 1, 5)
     texture = cv2.resize(np.random.default_rng(0).normal(0, 6, (30, 53, 3)), (427, 240))
     image = np.where(truth[..., None], [140, 85, 80], [150, 70, 65]) + texture
-    shares = resize(functional.one_hot(torch.from_numpy(truth).long()).permute(2, 0, 1)[None].float(), (24, 43))
-    return truth, shares, Runtime.pick("cpu").upload([image.astype(np.uint8)])
+    return truth, shrunk(truth, (24, 43)), Runtime.pick("cpu").upload([image.astype(np.uint8)])
 
 
 def jaws_found(detail):
