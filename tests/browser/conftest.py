@@ -76,12 +76,13 @@ class Widget:
         expect(self.root).to_have_attribute("aria-busy", "false")
 
     def press(self, *keys, settle=True):
+        """Each key waits for what the last one did, since a command is for the frame that is on the screen."""
         for key in keys:
             if key == "Enter":
                 self.page.wait_for_timeout(550)  # sooner after another, it would count as a double press
             self.root.press(key)
-        if settle:
-            self.settle()
+            if settle:
+                self.settle()
 
     def button(self, name):
         return self.root.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first
