@@ -95,6 +95,19 @@ def test_running_the_cell_again_stops_the_older_run_and_the_newer_finishes_it(st
     assert again.run_is_current
 
 
+def test_the_review_stays_on_the_frame_being_corrected_though_the_next_was_on_its_way(study):
+    study.segment()
+    study.settle()
+    study.review.overrule(study.review.snapshot.records, hidden=False)
+    study.settle()
+    study.review.go(1)
+    _, load_next = next(study.review.frame_tasks())
+    study.correct()
+    load_next()
+    study.settle()
+    assert (study.review.index, study.review.loaded.record.name) == (0, study.workspace.current)
+
+
 def test_a_frame_that_was_opened_and_left_alone_leaves_no_trace(study):
     study.segment()
     study.settle()

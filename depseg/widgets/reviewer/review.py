@@ -142,6 +142,10 @@ class Place(State):
         snapshot = self.snapshot
         self.place, self.failures = (snapshot, min(max(index, 0), len(snapshot.records) - 1)), {}
 
+    def go_to(self, name: str) -> None:
+        """Go to the frame of this name, if the run still has it."""
+        self.go(self.snapshot.positions.get(name, self.index))
+
     def seek(self, share: float) -> None:
         """Go to the frame that lies `share` of the way through the open clip."""
         span = self.snapshot.clips[self.clip]

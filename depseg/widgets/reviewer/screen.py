@@ -187,7 +187,7 @@ def reviewer_command(state: Review, host: State, name: str, arguments: Mapping[s
         case "seek":
             state.seek(arguments["share"])
         case "open":
-            state.go(state.snapshot.positions.get(arguments["key"], state.index))
+            state.go_to(arguments["key"])
         case "clip":
             state.go(state.snapshot.clips[arguments["choice"]].start)
         case "previous" | "next":

@@ -219,9 +219,9 @@ class Correcting(Segmenting):
 
     def correct(self) -> None:
         """Open the frame in view for editing, with the labels that it shows."""
-        loaded = self.review.loaded if self.review else None
-        if loaded is None or loaded.record.hidden:
+        if self.review is None or (loaded := self.review.loaded) is None or loaded.record.hidden:
             raise DepsegError("There is no frame in view that can be corrected")
+        self.review.go_to(loaded.record.name)  # another frame may be on its way
         with self.changing() as workspace:
             is_new = workspace.name_of(loaded.record.id) is None
             name = self.offer(loaded.image, loaded.record.name, loaded.labels)
@@ -286,9 +286,9 @@ class Study(Correcting, Checking):
             yield "Reading the run", self._open_review
         if self.review and self.wants_review:
             yield "Reading the run", partial(self.show, "review")
+        if self.review and self.tab != "label":
+            yield from self.review.frame_tasks()
         review = self.review if self.tab == "review" else None
-        if review:
-            yield from review.frame_tasks()
         yield from self.bank_tasks()
         if not self.learner.is_current:
             return
