@@ -418,7 +418,12 @@ def test_reviewer_hides_a_stretch_and_brings_it_back(lab, run):
 
 
 def test_a_correction_from_the_reviewer_reaches_the_runs_bank_and_the_run(lab, run):
-    review(lab, run).press("a")
+    widget = review(lab, run)
+    lab.ask("app.do(app.state.lock.acquire)")  # the next frame is slow to come, so the one that is seen is sent
+    widget.press("ArrowRight", "a", settle=False)
+    expect(lab.widget(1).title).to_contain_text("operation/000000")
+    lab.ask("app.do(app.state.lock.release)")
+    widget.settle()
     widget = lab.run()  # the cell is run again, and Send must still go somewhere that is on the screen
     widget.press("ArrowRight", "a")
     annotator = lab.widget(1)
