@@ -22,7 +22,7 @@ export PATH := $(BIN):$(PATH)
 
 # Only the readers of nnU-Net and Ultralytics are run, which need few of their libraries
 .venv/trainers: | .venv/base
-	$(BIN)/pip install -q --no-deps --target $@ nnunetv2==2.8.1 ultralytics==8.4.190 \
+	$(BIN)/pip install -q --no-deps --target $@ nnunetv2==2.9.2 ultralytics==8.4.277 \
 		acvl-utils batchgenerators blosc2 ndindex nibabel numexpr py-cpuinfo SimpleITK
 
 demo: .venv/base
@@ -34,7 +34,7 @@ lint: .venv/full
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	npx --yes @biomejs/biome@2.6.12 ci
+	npx --yes @biomejs/biome@2.6.13 ci
 
 test: lint .venv/datumaro/bin/datum .venv/trainers
 	OMP_NUM_THREADS=1 DATUMARO_PYTHON=$(CURDIR)/.venv/datumaro/bin/python TRAINERS_PATH=$(CURDIR)/.venv/trainers \

@@ -281,7 +281,7 @@ def _columns(arrays: Mapping[str, np.ndarray], part: str) -> dict[str, np.ndarra
 
 def _read_frames(listed: Sequence[Mapping[str, Any]], arrays: Mapping[str, np.ndarray]) -> dict[str, BankFrame]:
     templates, frames = _columns(arrays, "templates"), []
-    starts = np.searchsorted(templates.pop("frames", []), np.arange(len(listed) + 1))
+    starts = np.searchsorted(templates.pop("frames", []), np.arange(len(listed) + 1)).tolist()
     for saved, signature, start, end in zip(listed, arrays["signatures"], starts, starts[1:]):
         own = Templates(**{name: column[start:end] for name, column in templates.items()})
         owned = {int(class_id): count for class_id, count in saved["owned"].items()}

@@ -10,7 +10,7 @@ import copy
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress, groupby, islice
+from itertools import batched, compress, groupby
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +31,10 @@ from ..stages.prediction import Backbones, Method, check_finite, decide
 from ..stages.quality import frame_flags
 
 # %% ../../nbs/methods/segmenter.ipynb #0bc75a0e
-def _batches(frames: Iterable[EncodedFrame], size: int) -> Iterator[list[EncodedFrame]]:
+def _batches(frames: Iterable[EncodedFrame], size: int) -> Iterator[Sequence[EncodedFrame]]:
     """Runs of up to `size` frames of one shape."""
     for _, alike in groupby(frames, lambda frame: frame.image.shape):
-        while batch := list(islice(alike, size)):
-            yield batch
+        yield from batched(alike, size)
 
 # %% ../../nbs/methods/segmenter.ipynb #dd9a4029
 class Segmenter:

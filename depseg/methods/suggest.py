@@ -111,7 +111,8 @@ class Describer:
         if not features.isfinite().all():
             raise DepsegError("The encoder returned NaN: its weights are damaged, or it needs --precision float32")
         features = features[inside] if inside.any() else features
-        return features[np.resize(np.random.default_rng(0).permutation(len(features)), 192)] @ self.projection
+        order = np.resize(np.random.default_rng(0).permutation(len(features)), 192)
+        return features[torch.from_numpy(order)] @ self.projection
 
     def known(self) -> Tensor | None:
         """(N, 256) the bank's own tokens, if it has any."""

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import huggingface_hub
+from huggingface_hub import constants
 
 from ..core import DepsegError
 from ..io.files import digest, read_json
@@ -43,6 +44,7 @@ def _from_hub(name: str) -> Path:
     config = huggingface_hub.try_to_load_from_cache(name, "config.json")
     if isinstance(config, str) and _complete(Path(config).parent):
         return Path(config).parent
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     has_safetensors = any(file.endswith(".safetensors") for file in huggingface_hub.list_repo_files(name))
     weights = "*.safetensors" if has_safetensors else "pytorch_model*.bin"
     return Path(huggingface_hub.snapshot_download(name, allow_patterns=["*.json", weights]))

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import batched
 from pathlib import Path
 
 from ..core import DepsegError
@@ -60,8 +61,8 @@ def plan_run(
 def _tasks(plans: Sequence[Plan], folder: RunFolder, tokens: RunFolder | None, group: int) -> list[Task]:
     chunks = [chunk for plan in plans for chunk in plan.to_segment]
     images = [chunk for chunk in chunks if chunk.job.video is None]
-    groups = [images[start : start + group] for start in range(0, len(images), group)]
-    groups += [[chunk] for chunk in chunks if chunk.job.video is not None]
+    groups = list(batched(images, group))
+    groups += [(chunk,) for chunk in chunks if chunk.job.video is not None]
     return [Task(members, folder, tokens) for members in groups]
 
 # %% ../../nbs/runs/segmenting.ipynb #346b333b

@@ -9,6 +9,7 @@ __all__ = ['LEAST_TRUST', 'best_of', 'Belief', 'between', 'fused']
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import batched
 
 import cv2
 import numpy as np
@@ -52,8 +53,7 @@ def _mixed(one: Sequence[np.ndarray], other: Sequence[np.ndarray], share: np.nda
 
 def _in_fours(belief: Belief, channels: Sequence[int]) -> list[np.ndarray]:
     """Planes as images of four channels, which OpenCV moves nearly as fast as one."""
-    groups = (channels[start : start + 4] for start in range(0, len(channels), 4))
-    return [cv2.merge([belief.planes[channel] for channel in np.resize(group, 4)]) for group in groups]
+    return [cv2.merge([belief.planes[channel] for channel in np.resize(group, 4)]) for group in batched(channels, 4)]
 
 
 def _carried(belief: Belief, motion: Motion, channels: Sequence[int]) -> list[np.ndarray]:

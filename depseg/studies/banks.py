@@ -9,6 +9,7 @@ __all__ = ['NO_BUDGET', 'BankSpec', 'BankCache']
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -82,12 +83,12 @@ class BankCache:
 
     def build_missing(self) -> None:
         specs = list({spec.path: spec for spec in self.specs if not spec.path.exists()}.values())
-        samples = list(dict.fromkeys(sample for spec in specs for sample in spec.frames))
+        samples = dict.fromkeys(sample for spec in specs for sample in spec.frames)
         dataset = specs[0].frames
         new_bank = partial(Bank, dataset.classes, encoder=self.study.model(self.encoder), device=self.study.device)
         banks = {spec: new_bank(spec.preset) for spec in specs}
-        for start in range(0, len(samples), self.chunk_size):
-            frames = dataset.subset(samples[start : start + self.chunk_size])
+        for members in batched(samples, self.chunk_size):
+            frames = dataset.subset(members)
             encoded = new_bank(replace(self.preset, budget=NO_BUDGET, copies=CopySettings((NO_BUDGET,)))).extend(frames)
             with ThreadPoolExecutor(4) as executor:
                 list(executor.map(partial(_merge_wanted, encoded), specs, banks.values()))

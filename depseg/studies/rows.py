@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -138,9 +139,9 @@ def score_rows(study: Study, rows: Sequence[Row], chunk_size: int = 64) -> list[
             outcome.status = f"not run: {reason}"
         else:
             keys[outcome] = outcome.row.key(study)
-    samples = list(dict.fromkeys(sample for outcome in keys for sample in outcome.test))
-    for start in range(0, len(samples), chunk_size):
-        chunk = Chunk(study.split.test.subset(samples[start : start + chunk_size]))
+    samples = dict.fromkeys(sample for outcome in keys for sample in outcome.test)
+    for members in batched(samples, chunk_size):
+        chunk = Chunk(study.split.test.subset(members))
         for outcome, key in keys.items():
             _score_chunk(study, chunk, outcome, key)
     return outcomes

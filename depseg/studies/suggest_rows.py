@@ -48,7 +48,7 @@ def pick_rows(banks: BankCache, counts: Sequence[int], seeds: int, pool_size: in
     study, rows = banks.study, []
     train = study.split.train
     for seed in range(study.seed, study.seed + seeds):
-        order = np.random.default_rng(seed).permutation(len(train))
+        order = np.random.default_rng(seed).permutation(len(train)).tolist()
         pool = train.subset(train[index] for index in order[: min(pool_size, max(1, 2 * len(train) // 3))])
         best = pool if study.missing([banks.encoder]) else suggested(banks, pool, max(counts))  # else: not run
         for count in counts:

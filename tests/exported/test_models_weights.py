@@ -6,6 +6,7 @@ import sys
 
 import huggingface_hub
 import pytest
+from huggingface_hub import constants
 from torch import nn
 
 from depseg.core import DepsegError
@@ -30,6 +31,12 @@ def test_a_download_that_was_cut_off_is_finished_and_then_the_hub_is_left_alone(
         locate(str(tmp_path), "")
     assert locate("some/model", "") == locate("some/model", "") == tmp_path
     assert calls == [["*.json", "*.safetensors"]]
+
+
+def test_a_model_is_downloaded_though_the_hubs_timeout_is_set_to_years(monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    assert locate("facebook/dinov2-with-registers-small", "").is_relative_to(tmp_path)
 
 
 def test_importing_the_models_imports_no_library_of_networks():

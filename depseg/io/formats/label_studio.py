@@ -65,7 +65,7 @@ def _fill(value: Mapping[str, Any], origin: Path, size: Size) -> np.ndarray:
         points = ellipse_points((x, y), (float(value["radiusX"]), float(value["radiusY"])))
     else:
         points = box_points(x, y, x + float(value["width"]), y + float(value["height"]))
-    return fill_centres(turned(points * scale, float(value.get("rotation") or 0), (x, y) * scale), size)
+    return fill_centres(turned(points * scale, float(value.get("rotation") or 0), scale * (x, y)), size)
 
 # %% ../../../nbs/io/formats/label_studio.ipynb #7f5e2e2f
 def _shapes(results: Sequence[Mapping[str, Any]], origin: Path) -> Iterator[Shape]:
