@@ -102,7 +102,8 @@ def distance_map(regions: np.ndarray) -> np.ndarray:
     padded = np.pad(regions, 1).astype(np.uint16)
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     interior = (cv2.morphologyEx(padded, cv2.MORPH_GRADIENT, cross) == 0) & (padded > 0)
-    return cv2.distanceTransform(interior.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    distance = cv2.distanceTransform(interior.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    return np.sqrt(np.rint(distance**2))
 
 # %% ../../nbs/stages/prompts.ipynb #cb345702
 @dataclass(frozen=True, eq=False)

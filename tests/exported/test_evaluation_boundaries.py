@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from depseg.core import IGNORE
 from depseg.evaluation.boundaries import boundary_scores
@@ -38,8 +39,14 @@ def test_what_is_predicted_on_ignored_pixels_cannot_matter(seed):
     assert np.isnan(boundary_scores(np.full_like(labels, IGNORE), predicted, range(6))).all()
 
 
-def check_against_monai(truth, predicted):
-    metrics, torch = pytest.importorskip("monai.metrics"), pytest.importorskip("torch")
+@pytest.fixture
+def metrics(monkeypatch):
+    """MONAI's. Its networks, which are imported with them, use a decorator that torch has dropped."""
+    monkeypatch.setattr(torch.jit, "interface", lambda kind: kind, raising=False)
+    return pytest.importorskip("monai.metrics")
+
+
+def check_against_monai(metrics, truth, predicted):
     truth, predicted = (np.where(labels == IGNORE, 254, labels) for labels in (truth, predicted))
     ids = np.intersect1d(truth, predicted)
     masks = [torch.from_numpy(labels == ids[:, None, None])[None] for labels in (predicted, truth)]
@@ -49,12 +56,10 @@ def check_against_monai(truth, predicted):
     np.testing.assert_allclose(boundary_scores(truth, predicted, ids, tolerance=5), expected, atol=1e-3)
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_monai_agrees_on_the_phantom():
-    check_against_monai(phantom(0, 0, (135, 240)).labels, phantom(0, 0.5, (135, 240)).labels)
+def test_monai_agrees_on_the_phantom(metrics):
+    check_against_monai(metrics, phantom(0, 0, (135, 240)).labels, phantom(0, 0.5, (135, 240)).labels)
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_monai_agrees_on_real_masks(real_data):
+def test_monai_agrees_on_real_masks(metrics, real_data):
     dataset = open_dataset(real_data / "endoscapes")
-    check_against_monai(dataset[0].labels(), dataset[1].labels())
+    check_against_monai(metrics, dataset[0].labels(), dataset[1].labels())

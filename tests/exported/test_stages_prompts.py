@@ -3,6 +3,7 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import ndimage
 
 from depseg.io.phantom import phantom
 from depseg.models.sam import INSIDE, NO_POINT
@@ -27,6 +28,13 @@ def test_distance_and_its_maximum_by_hand():
     prompts = region_prompts(regions, PromptSettings(points=2))
     assert prompts.points[:, 0].tolist() == [[2.5 / 7, 0.5]]  # region 2 is all boundary
     assert prompts.kinds.tolist() == [[INSIDE, NO_POINT]]
+
+
+@given(st.integers(0, 20))
+def test_distances_are_right_to_the_last_bit(video):
+    region = phantom(video, size=(60, 107)).labels == 2
+    expected = ndimage.distance_transform_edt(ndimage.binary_erosion(region)).astype(np.float32)
+    assert np.array_equal(distance_map(region), expected)
 
 
 def test_layers_by_hand():
