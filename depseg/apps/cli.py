@@ -56,9 +56,15 @@ for _command in (
 app.add_typer(bank, name="bank")
 
 # %% ../../nbs/apps/cli.ipynb #a156fafb
+def _leave_quickly() -> None:
+    gc.freeze()  # or Python spends over a second on collecting torch's objects
+    sys.stderr.flush()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # or Triton lists those of its own as leaks
+
+
 def main() -> None:
     gc.set_threshold(50_000)  # importing torch makes millions of objects, and none is garbage
-    atexit.register(gc.freeze)  # or Python spends a second on them at exit
+    atexit.register(_leave_quickly)
     if platform.libc_ver()[0] == "glibc":  # each of its heaps keeps freed frames, and new threads would take new heaps
         ctypes.CDLL(None).mallopt(-8, max(2, os.cpu_count() or 1))  # M_ARENA_MAX
     if not sys.stderr.isatty():

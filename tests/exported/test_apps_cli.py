@@ -16,6 +16,15 @@ def test_help_does_not_import_torch():
     assert (lines[0].split()[:2], lines[-1]) == (["Usage:", "depseg"], "False")
 
 
+def test_an_error_is_the_last_thing_said_even_with_a_model_loaded(tiny_bank_file, phantom_folder, tmp_path):
+    command = [sys.executable, "-c", "from depseg.apps.cli import main; main()", "segment", "--bank", tiny_bank_file]
+    inputs = [phantom_folder / "images", tmp_path / "damaged.png"]
+    inputs[1].write_bytes(b"not a picture")
+    done = subprocess.run([*command, *inputs, "--out", tmp_path / "run"], capture_output=True, text=True)
+    assert (done.returncode, "Segmented 6 frames" in done.stdout) == (1, True)
+    assert done.stderr.splitlines()[-1].startswith("depseg: ")
+
+
 def test_every_command_has_an_example():
     root = typer.main.get_command(app)
     for words in [[name] for name in root.commands] + [["bank", name] for name in root.commands["bank"].commands]:
