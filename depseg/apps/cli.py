@@ -68,7 +68,7 @@ def main() -> None:
     if platform.libc_ver()[0] == "glibc":  # each of its heaps keeps freed frames, and new threads would take new heaps
         ctypes.CDLL(None).mallopt(-8, max(2, os.cpu_count() or 1))  # M_ARENA_MAX
     if not sys.stderr.isatty():
-        os.environ.setdefault("TQDM_MININTERVAL", "10")  # keep logs short
+        os.environ.setdefault("TQDM_MININTERVAL", "10")  # keeps logs short, if tqdm is imported after this
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that the terminal's encoding lacks
     try:

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from tqdm import tqdm
 from typer import Argument, Option
 
 from .options import listed
@@ -20,6 +19,8 @@ from ...tracking.following import TrackSettings
 # %% ../../../nbs/apps/commands/track.ipynb #c964ceb3
 @contextmanager
 def _bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    from tqdm import tqdm
+
     with tqdm(desc=title, unit="frame", disable=None, delay=2) as bar:
 
         def show(done: int, total: int) -> None:
