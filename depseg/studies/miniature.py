@@ -63,7 +63,7 @@ def _resnet(folder: Path) -> None:
 
 # %% ../../nbs/studies/miniature.ipynb #12c8aa3d
 def _tracker(folder: Path) -> None:
-    from transformers import Sam2VideoConfig, Sam2VideoModel
+    from transformers import Sam2VideoConfig, Sam2VideoMaskDecoderConfig, Sam2VideoModel
 
     backbone = {"hidden_size": 8, "embed_dim_per_stage": [8, 16, 32, 64], "blocks_per_stage": [1, 1, 1, 1]}
     config = Sam2VideoConfig(
@@ -78,7 +78,7 @@ def _tracker(folder: Path) -> None:
             "backbone_feature_sizes": [[32, 32], [16, 16], [8, 8]],
         },
         prompt_encoder_config={"image_size": 128},
-        mask_decoder_config={"mlp_dim": 32},
+        mask_decoder_config=Sam2VideoMaskDecoderConfig(mlp_dim=32),  # transformers 5.17 misreads a dict here
         image_size=128,
         memory_attention_num_layers=1,
         memory_attention_rope_feat_sizes=[8, 8],
