@@ -45,9 +45,7 @@ def test_another_kind_of_model_is_refused(tiny_encoder):
 
 
 def test_a_meta_checkpoint_answers_as_metas_own_predictor_does(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        torch.jit, "script", lambda module: module, raising=False
-    )  # torch dropped it; depseg needs none
+    monkeypatch.setattr(torch.jit, "script", lambda module: module, raising=False)  # for Meta's predictor alone
     build, predictors = pytest.importorskip("sam2.build_sam"), pytest.importorskip("sam2.sam2_image_predictor")
     torch.manual_seed(0)
     model = build.build_sam2(

@@ -34,6 +34,10 @@ def test_a_download_that_was_cut_off_is_finished_and_then_the_hub_is_left_alone(
 
 
 def test_a_model_is_downloaded_though_the_hubs_timeout_is_set_to_years(monkeypatch, tmp_path):
+    cached = locate("facebook/dinov2-with-registers-small", "") / "model.safetensors"
+    weights = tmp_path / cached.relative_to(constants.HF_HUB_CACHE)  # so that only the small files are fetched
+    weights.parent.mkdir(parents=True)
+    weights.symlink_to(cached)
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     assert locate("facebook/dinov2-with-registers-small", "").is_relative_to(tmp_path)

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -94,8 +95,8 @@ def seeded(device: torch.device, *key: int) -> Iterator[np.random.Generator]:
 @torch.no_grad()
 def _miou(network: Network, examples: Examples, frames: Sequence[int]) -> float:
     def pairs() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        for at in range(0, len(frames), network.settings.batch):
-            pixels, labels = examples.batch(frames[at : at + network.settings.batch], network.runtime.device)
+        for members in batched(frames, network.settings.batch):
+            pixels, labels = examples.batch(members, network.runtime.device)
             yield from zip(labels.cpu().numpy(), network.logits(pixels).max(1).indices.byte().cpu().numpy())
 
     network.eval()
